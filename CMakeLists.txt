@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(revz VERSION 0.1.0 DESCRIPTION "Moves a renderer to reverse-Z depth and keeps it there" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(REVZ_TESTS "Build the tests" ON)
+option(REVZ_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+if(NOT MSVC)
+  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${REVZ_WERROR}>:-Werror>)
+endif()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS lib/*.cpp rules/*.cpp)
+revz_embed(embedded_source rules/*.toml docs/rules/*.md lib/*.prelude)
+add_library(revz_core STATIC ${core_sources} ${embedded_source})
+target_include_directories(revz_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(revz_core PUBLIC revz_dependencies)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS tools/revz/*.cpp)
+add_executable(revz ${cli_sources})
+target_link_libraries(revz PRIVATE revz_core CLI11::CLI11)
+
+if(REVZ_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "lib/flow/Site.h"
+
+#include <map>
+#include <optional>
+
+namespace revz {
+
+enum class Convention : uint8_t { Unknown, Forward, Reversed };
+
+/// `.revz.toml`, with the command line's options laid over it.
+struct Config {
+  Convention Scene = Convention::Unknown;
+  Convention Shadow = Convention::Unknown;
+  bool KeepShadowForward = false;
+  bool InfiniteFar = false;
+  bool Portable = false; ///< Engine shaders must go on working under both conventions.
+  std::vector<std::string> Excludes;
+  std::vector<std::string> IncludePaths;
+  std::vector<std::string> Defines;
+  std::map<std::string, std::optional<Severity>> Severities; ///< None turns the rule off.
+  /// The file's text. Its `[api]` table describes the project's own wrappers as rules/apis does.
+  std::string Text;
+};
+
+} // namespace revz

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "lib/source/Span.h"
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace revz {
+
+/// Line and byte column, both from 1.
+struct Position {
+  uint32_t Line = 1;
+  uint32_t Column = 1;
+};
+
+/// A file's text as every stage sees it: no byte order mark, UTF-16 turned into UTF-8, and all other
+/// bytes and line ends as saved.
+class SourceFile {
+public:
+  SourceFile(std::string Path, std::string Bytes);
+
+  const std::string &path() const { return Path; }
+  const std::string &text() const { return Text; }
+  /// The bytes to save for NewText, in this file's encoding and with its byte order mark.
+  std::string encode(std::string_view NewText) const;
+
+  Position position(uint32_t Offset) const;
+  uint32_t lineStart(uint32_t Offset) const;
+  /// Where the line's text ends, before CR or LF.
+  uint32_t lineEnd(uint32_t Offset) const;
+  /// The leading white space of the line that holds Offset.
+  std::string_view indentation(uint32_t Offset) const;
+
+private:
+  enum class Encoding : uint8_t { Bytes, Utf8WithMark, Utf16Little, Utf16Big };
+
+  std::string Path;
+  std::string Text;
+  Encoding SavedAs = Encoding::Bytes;
+  mutable std::vector<uint32_t> LineStarts;
+};
+
+/// The project's files. Paths are relative to its root.
+class Sources {
+public:
+  virtual ~Sources() = default;
+
+  /// Null if there is no such file. The file lives as long as this object.
+  virtual const SourceFile *read(const std::string &Path) = 0;
+  /// The project file that `#include` of Spelling in From means. None for system and vendored headers.
+  virtual std::optional<std::string> resolveInclude(std::string_view Spelling, const std::string &From) = 0;
+  /// Every file of the project that is neither ignored nor vendored, source or not, sorted.
+  virtual const std::vector<std::string> &paths() = 0;
+
+  std::string_view text(const Span &Where) {
+    return std::string_view(read(Where.Path)->text()).substr(Where.Begin, Where.End - Where.Begin);
+  }
+};
+
+} // namespace revz

@@ -1,0 +1,17 @@
+#include "rules/Rules.h"
+
+namespace revz {
+
+void runRules([[maybe_unused]] Analysis &Run) {
+  // API state.
+
+  // Projections, formats and the state that OpenGL implies.
+
+  // Arithmetic on depth, in shaders and on the host.
+
+  // Engines.
+
+  // Precision.
+}
+
+} // namespace revz
