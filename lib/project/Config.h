@@ -9,6 +9,14 @@ namespace revz {
 
 enum class Convention : uint8_t { Unknown, Forward, Reversed };
 
+/// An `[[allow]]` entry: the allow comment of a file that cannot hold comments.
+struct Allowance {
+  std::string Path;
+  std::string Rule;
+
+  bool operator==(const Allowance &) const = default;
+};
+
 /// `.revz.toml`, with the command line's options laid over it.
 struct Config {
   Convention Scene = Convention::Unknown;
@@ -20,6 +28,7 @@ struct Config {
   std::vector<std::string> IncludePaths;
   std::vector<std::string> Defines;
   std::map<std::string, std::optional<Severity>> Severities; ///< None turns the rule off.
+  std::vector<Allowance> Allowed;
   /// The file's text. Its `[api]` table describes the project's own wrappers as rules/apis does.
   std::string Text;
 };

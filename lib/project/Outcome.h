@@ -1,0 +1,23 @@
+#pragma once
+
+#include "lib/flow/Site.h"
+
+namespace revz {
+
+/// What an analysis of the whole project found.
+struct Outcome {
+  /// Every site, whatever its polarity.
+  std::vector<Site> Sites;
+  /// Sorted, without repeats.
+  std::vector<Gap> Gaps;
+  /// Files whose parser crashed or passed a limit. Each is a gap too, and the run has not succeeded.
+  std::vector<std::string> Failed;
+  /// The files that hold `revz:`. No other file needs searching for revz's comments.
+  std::vector<std::string> Marked;
+  /// The folders and files left alone as other people's code.
+  std::vector<std::string> Vendored;
+  uint32_t HostFiles = 0;
+  uint32_t ShaderFiles = 0;
+};
+
+} // namespace revz
