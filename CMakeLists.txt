@@ -29,6 +29,7 @@ target_link_libraries(revz_core PUBLIC revz_dependencies)
 file(GLOB cli_sources CONFIGURE_DEPENDS tools/revz/*.cpp)
 add_executable(revz ${cli_sources})
 target_link_libraries(revz PRIVATE revz_core CLI11::CLI11)
+target_compile_definitions(revz PRIVATE REVZ_VERSION="${PROJECT_VERSION}")
 
 if(REVZ_TESTS)
   enable_testing()
