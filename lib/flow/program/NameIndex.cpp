@@ -1,0 +1,89 @@
+#include "lib/flow/program/NameIndex.h"
+
+#include <algorithm>
+#include <bit>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+namespace revz {
+
+static constexpr uint32_t NoEntry = UINT32_MAX;
+
+static uint32_t hashOf(std::string_view Text) { return static_cast<uint32_t>(llvm::xxh3_64bits(Text)); }
+
+template <typename Visitor> static void eachIdentifier(std::string_view Type, Visitor &&Visit) {
+  size_t Start = 0;
+  for (size_t At = 0; At <= Type.size(); ++At) {
+    if (At < Type.size() && (llvm::isAlnum(Type[At]) || Type[At] == '_'))
+      continue;
+    if (At > Start)
+      Visit(Type.substr(Start, At - Start));
+    Start = At + 1;
+  }
+}
+
+static bool holdsIdentifier(std::string_view Type, std::string_view Name) {
+  bool Found = false;
+  eachIdentifier(Type, [&](std::string_view Part) { Found = Found || Part == Name; });
+  return Found;
+}
+
+NameIndex::NameIndex(std::span<const Unit> Units) : Units(Units) {
+  for (uint32_t Owner = 0; Owner < Units.size(); ++Owner)
+    if (!Units[Owner].isShader())
+      for (uint32_t String = 1; String < Units[Owner].stringCount(); ++String)
+        add(Owner, String);
+  Buckets.assign(std::bit_ceil(Entries.size() + 1), NoEntry);
+  for (auto Index = static_cast<uint32_t>(Entries.size()); Index-- > 0;)
+    Entries[Index].Next = std::exchange(Buckets[Entries[Index].Hash & (Buckets.size() - 1)], Index);
+}
+
+void NameIndex::add(uint32_t Owner, uint32_t String) {
+  const std::string_view Text = Units[Owner].string(String);
+  Entries.push_back({hashOf(Text), Owner, String, NoEntry});
+  const bool MayBeType =
+      std::ranges::any_of(Text, [](char C) { return C == ':' || C == '<' || C == '['; }) &&
+      Text.find(' ') == std::string_view::npos;
+  if (MayBeType)
+    eachIdentifier(Text, [&](std::string_view Part) { Entries.push_back({hashOf(Part), Owner, String, NoEntry}); });
+}
+
+std::vector<NameIndex::Entry> NameIndex::entriesOf(std::string_view Name) {
+  std::vector<Entry> Found;
+  const uint32_t Hash = hashOf(Name);
+  for (uint32_t At = Buckets[Hash & (Buckets.size() - 1)]; At != NoEntry; At = Entries[At].Next)
+    if (Entries[At].Hash == Hash)
+      Found.push_back(Entries[At]);
+  return Found;
+}
+
+const std::vector<Node> &NameIndex::named(std::string_view Name) {
+  return Named.get(std::string(Name), [&] {
+    std::vector<Node> Found;
+    for (const Entry &Match : entriesOf(Name))
+      if (const Unit &Owner = Units[Match.Owner]; Owner.string(Match.String) == Name)
+        for (const uint32_t Id : Owner.occurrences(Match.String))
+          Found.emplace_back(&Owner, Id);
+    return Found;
+  });
+}
+
+const std::vector<Node> &NameIndex::typed(std::string_view Name) {
+  return Typed.get(std::string(Name), [&] {
+    std::vector<Node> Found;
+    const std::vector<Entry> Matches = entriesOf(Name);
+    for (auto Match = Matches.begin(); Match != Matches.end();) {
+      const Unit &Owner = Units[Match->Owner];
+      std::vector<bool> Wanted(Owner.stringCount());
+      for (; Match != Matches.end() && &Units[Match->Owner] == &Owner; ++Match)
+        Wanted[Match->String] = holdsIdentifier(Owner.string(Match->String), Name);
+      Owner.root().walk([&](Node Current) {
+        if (Wanted[Current.data().Detail])
+          Found.push_back(Current);
+      });
+    }
+    return Found;
+  });
+}
+
+} // namespace revz

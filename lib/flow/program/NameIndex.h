@@ -1,0 +1,35 @@
+#pragma once
+
+#include "lib/flow/Graph.h"
+#include "lib/flow/program/Memo.h"
+
+namespace revz {
+
+/// Finds the nodes of host units by name.
+class NameIndex {
+public:
+  explicit NameIndex(std::span<const Unit> Units);
+
+  const std::vector<Node> &named(std::string_view Name);
+  const std::vector<Node> &typed(std::string_view Name);
+
+private:
+  /// One string of one unit, filed under itself and under each identifier in it.
+  struct Entry {
+    uint32_t Hash;
+    uint32_t Owner;
+    uint32_t String;
+    uint32_t Next;
+  };
+
+  void add(uint32_t Owner, uint32_t String);
+  std::vector<Entry> entriesOf(std::string_view Name);
+
+  std::span<const Unit> Units;
+  std::vector<Entry> Entries;
+  std::vector<uint32_t> Buckets;
+  Memo<std::string, std::vector<Node>> Named;
+  Memo<std::string, std::vector<Node>> Typed;
+};
+
+} // namespace revz

@@ -1,0 +1,125 @@
+#pragma once
+
+#include "lib/flow/Syntax.h"
+#include "lib/flow/program/NameIndex.h"
+#include "lib/flow/program/Visibility.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace revz {
+
+using Nodes = std::vector<Node>;
+
+/// The spelling for a type that is not known, but is known not to be one of the project's.
+inline constexpr const char *Foreign = "(foreign)";
+
+struct Type {
+  std::string Spelling;
+  Node Context;     ///< Where the spelling is to be looked up.
+  Node Declaration; ///< The project's Record or Enum.
+};
+
+/// The work behind Program, which documents the public methods.
+class Resolver {
+public:
+  explicit Resolver(std::span<const Unit> Units) : Index(Units), Files(Units) {}
+
+  NameIndex Index;
+  Visibility Files;
+
+  // Scopes.cpp
+  Node declarationOf(Node Use);
+  Node ownerOf(Node Member);
+
+  // Types.cpp
+  const Type &typeOf(Node Expression);
+
+  // Calls.cpp
+  const Nodes &calleesOf(Node Call);
+  const Nodes &callersOf(Node Function);
+  const Nodes &prototypesOf(Node Function);
+  Node argumentFor(Node Call, Node Parameter);
+  Node defaultOf(Node Parameter);
+
+  // Values.cpp
+  const Nodes &usesOf(Node Declaration);
+  const Nodes &valuesOf(Node Declaration);
+  Nodes changesOf(Node Declaration);
+  Nodes destinationsOf(Node Expression);
+  const Nodes &constructionsOf(std::string_view Name);
+
+  // Constants.cpp
+  std::optional<double> constantOf(Node Expression);
+
+private:
+  enum class Want : uint8_t { Value, Type };
+
+  // Scopes.cpp
+  /// The nodes with this text in a shader's unit, or else in all host units.
+  Nodes namedNear(Node Place, std::string_view Name);
+  /// The variables, enumerators, functions and types that a Name, Member, Designator or Call may mean.
+  const Nodes &meaningsOf(Node Use);
+  Nodes lookUp(Node Place, std::string_view Name, std::string_view Qualifier, Want Kind);
+  Nodes lookUpOutward(Node Place, std::string_view Name, Want Kind);
+  Nodes lookUpGlobal(Node Place, std::string_view Name, std::string_view Qualifier, Want Kind);
+  Nodes lookUpMember(Node Record, std::string_view Name, Want Kind, int Depth = 0);
+  Nodes lookUpOn(const Type &Object, Node Use);
+  const Nodes &declarationsNamed(Node Place, std::string_view Name);
+  /// The one node that stands for a declaration which is repeated, by `extern` or in a file's variants.
+  Node canonical(Node Declaration);
+  Node firstDeclarationOf(Node Global);
+  const Nodes &basesOf(Node Record);
+  bool derivesFrom(Node Record, Node Base, int Depth = 0);
+
+  // Types.cpp
+  Type resolve(std::string_view Spelling, Node Context, int Depth = 0);
+  Type elementOf(const Type &Container);
+  Type computeType(Node Expression);
+  Type declaredType(Node Declaration);
+  Type callType(Node Call);
+  Type constructedType(Node Call);
+  Type expectedType(Node List);
+  Type typeOfElement(Node Element);
+  Node fieldFilledBy(Node Element);
+
+  // Calls.cpp
+  /// The declarations, with or without a body, that fit a Call or List best.
+  const Nodes &overloadsOf(Node Call);
+  Nodes candidatesFor(Node Call);
+  int fitness(Node Function, const Nodes &Arguments);
+  const Nodes &definitionsOf(Node Function);
+  Nodes overridesOf(Node Method, Node Record);
+  Nodes functionsHeldBy(Node Expression, int Depth);
+  void collectCallsThrough(Node Expression, int Depth, Nodes &Calls);
+
+  // Values.cpp
+  Nodes parameterValues(Node Parameter);
+  Nodes positionalValues(Node Field);
+  void collectLists(Node Value, std::string_view Name, Nodes &Lists);
+  void collectListsStoredIn(Node Declaration, std::string_view Name, Nodes &Lists);
+
+  // Constants.cpp
+  struct Frame;
+  std::optional<double> evaluate(Node Expression, const Frame *Caller);
+  std::optional<double> evaluateVariable(Node Declaration, const Frame *Caller);
+  std::optional<double> evaluateEnumerator(Node Enumerator);
+  std::optional<double> evaluateBinary(Node Expression, const Frame *Caller);
+  std::optional<double> evaluateCall(Node Call, const Frame *Caller);
+  std::optional<double> commonValue(const Nodes &Choices, const Frame *Caller);
+
+  Memo<std::string, Nodes> Constructions;
+  std::unordered_map<const Unit *, Memo<std::string, Nodes>> Declarations; ///< Per shader; null for the host.
+  Memo<Node, Nodes> Meanings, Bases, Overloads, Callees, Callers, Definitions, Prototypes, Uses, Values;
+  Memo<Node, Node> Canonicals, Owners;
+  Memo<Node, Type> Types;
+  Memo<Node, std::optional<double>> Constants;
+  int Nesting = 0; ///< Of evaluate and typeOf, which follow chains as long as the input likes.
+  static constexpr int MaxNesting = 200;
+};
+
+/// The candidates with the highest score above zero.
+Nodes bestOf(const Nodes &Candidates, llvm::function_ref<int(Node)> Score);
+/// Appends what is not there yet.
+void merge(Nodes &Into, const Nodes &More);
+
+} // namespace revz

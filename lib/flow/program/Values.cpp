@@ -1,0 +1,187 @@
+// Between variables and the expressions that are stored in them.
+#include "lib/flow/program/Resolver.h"
+#include "lib/source/Words.h"
+
+#include <algorithm>
+
+namespace revz {
+
+const Nodes &Resolver::usesOf(Node Declaration) {
+  Declaration = canonical(Declaration);
+  return Uses.get(Declaration, [&] {
+    if (!Declaration)
+      return Nodes();
+    Nodes Found = isLocal(Declaration) ? Declaration.unit().named(Declaration.text())
+                                       : namedNear(Declaration, Declaration.text());
+    const bool StaysInFile =
+        !Files.isHeader(Declaration.unit()) && (recordAround(Declaration) || Declaration.has(Static));
+    const Node Function = isLocal(Declaration) ? Declaration.enclosing(Op::Function) : Node();
+    std::erase_if(Found, [&](Node Use) {
+      return (Function && Use.enclosing(Op::Function) != Function) ||
+             (StaysInFile && !Files.includes(Declaration.unit(), Use.unit())) || declarationOf(Use) != Declaration;
+    });
+    return Found;
+  });
+}
+
+/// `T x(a)` and `T x{a}` store a, unless T has fields or elements.
+static Node storedValue(Node Value, const Type &Target) {
+  const bool IsCompound = Target.Declaration.is(Op::Record) || Target.Spelling.ends_with(']') ||
+                          Target.Spelling.ends_with('>');
+  const bool IsScalar = isNumberType(Target.Spelling) || Target.Declaration.is(Op::Enum) ||
+                        Target.Spelling == "bool";
+  return Value.is(Op::List) && Value.size() == 1 && IsScalar && !IsCompound ? Value[0] : Value;
+}
+
+Nodes Resolver::parameterValues(Node Parameter) {
+  Nodes Found;
+  const Node Default = defaultOf(Parameter);
+  const Nodes &Calls = callersOf(Parameter.parent());
+  bool UsesDefault = Calls.empty();
+  for (const Node Call : Calls) {
+    if (const Node Argument = argumentFor(Call, Parameter); Argument != Default)
+      Found.push_back(Argument);
+    else
+      UsesDefault = true;
+  }
+  if (UsesDefault)
+    Found.push_back(Default);
+  return Found;
+}
+
+Nodes Resolver::positionalValues(Node Field) {
+  Nodes Found;
+  const Node Record = recordAround(Field);
+  if (!Record || Field.unit().isShader())
+    return Found;
+  const Node Name = Record.text().empty() ? Record.parent()[Record.indexInParent() + 1] : Record;
+  Nodes Lists;
+  if (Name.is(Op::Var))
+    collectListsStoredIn(Name, "", Lists);
+  const Nodes Fields = fieldsOf(Record);
+  const size_t Position = std::ranges::find(Fields, Field) - Fields.begin();
+  for (const Node List : Name.is(Op::Var) ? Lists : constructionsOf(Name.text()))
+    if (const Node Element = List[Position + (List.is(Op::Call) ? 1 : 0)]; Element && fieldFilledBy(Element) == Field)
+      Found.push_back(Element);
+  return Found;
+}
+
+const Nodes &Resolver::valuesOf(Node Declaration) {
+  Declaration = canonical(Declaration);
+  return Values.get(Declaration, [&] {
+    Nodes Found = Declaration.is(Op::Param) ? parameterValues(Declaration) : Nodes{Declaration.initializer()};
+    if (Declaration.is(Op::Var) && !isLocal(Declaration)) {
+      for (const Node Other : declarationsNamed(Declaration, Declaration.text()))
+        if (Other != Declaration && Other.is(Op::Var) && Other.initializer() && canonical(Other) == Declaration &&
+            Other.initializer().span() != Declaration.initializer().span())
+          Found.push_back(Other.initializer());
+      std::ranges::copy(positionalValues(Declaration), std::back_inserter(Found));
+    }
+    for (const Node Use : usesOf(Declaration))
+      Found.push_back(Use.is(Op::Designator) ? Use[0] : assignedTo(Use));
+    std::erase(Found, Node());
+    for (Node &Value : Found)
+      if (Value.is(Op::List))
+        Value = storedValue(Value, typeOf(Declaration));
+    return Found;
+  });
+}
+
+Nodes Resolver::changesOf(Node Declaration) {
+  const auto IsMutableReference = [](Node Target) { return Target.has(Reference) && !Target.has(Const); };
+  Nodes Found = usesOf(Declaration);
+  std::erase_if(Found, [&](Node Use) {
+    const Node Parent = Use.parent();
+    if (Parent.is(Op::Assign) && Parent[0] == Use)
+      return Parent.text() == "=";
+    if (Parent.is(Op::Unary))
+      return Declaration.has(Const) || !isOneOf(Parent.text(), {"&", "++", "--"});
+    if (Parent.is(Op::Binary, ">>") && Parent[1] == Use) // Read from a stream.
+      return !Parent.parent().is(Op::Block) && !Parent.parent().is(Op::Binary, ">>");
+    return Declaration.has(Const) || std::ranges::none_of(destinationsOf(Use), IsMutableReference);
+  });
+  return Found;
+}
+
+Nodes Resolver::destinationsOf(Node Expression) {
+  Nodes Found;
+  const Node Parent = Expression.parent();
+  if (Parent.is(Op::Var)) {
+    merge(Found, {canonical(Parent)});
+  } else if (Parent.is(Op::Param)) {
+    const size_t Position = Parent.indexInParent() - Parent.parent().children(Op::Tag).size();
+    for (const Node Body : Parent.parent().is(Op::Lambda) ? Nodes{Parent.parent()} : definitionsOf(Parent.parent()))
+      merge(Found, {Body.children(Op::Param)[Position]});
+  } else if (Parent.is(Op::Designator)) {
+    merge(Found, {declarationOf(Parent)});
+  } else if (Parent.is(Op::Assign, "=") && Parent[1] == Expression) {
+    merge(Found, {declarationOf(Parent[0])});
+  } else if (Parent.is(Op::List) && storedValue(Parent, typeOf(Parent)) == Expression) {
+    return destinationsOf(Parent);
+  } else if (const std::optional<size_t> Position = positionOf(Expression)) {
+    for (const Node Callee : calleesOf(Parent))
+      if (const Nodes Parameters = Callee.children(Op::Param); *Position < Parameters.size())
+        merge(Found, {Parameters[*Position]});
+    if (Found.empty() && (Parent.is(Op::List) || Parent.has(Braced)))
+      merge(Found, {fieldFilledBy(Expression)});
+  }
+  return Found;
+}
+
+void Resolver::collectLists(Node Value, std::string_view Name, Nodes &Lists) {
+  if (Value.is(Op::Select) || Value.is(Op::Cast) || Value.is(Op::Unary)) {
+    for (const Node Operand : Value)
+      collectLists(Operand, Name, Lists);
+  } else if (Value.is(Op::List) || Value.has(Braced)) {
+    const Type &Built = typeOf(Value);
+    if (Built.Spelling.ends_with(']') || !elementType(Built.Spelling).empty())
+      for (const Node Element : Value)
+        collectLists(Element, Name, Lists);
+    else if (baseName(Built.Spelling) == Name || (Built.Declaration && Built.Declaration.text() == Name))
+      Lists.push_back(Value);
+  }
+}
+
+void Resolver::collectListsStoredIn(Node Declaration, std::string_view Name, Nodes &Lists) {
+  for (const Node Value : Nodes(valuesOf(Declaration)))
+    collectLists(Value, Name, Lists);
+  for (Node Use : usesOf(Declaration)) {
+    while ((Use.parent().is(Op::Index) && Use.parent()[0] == Use) || Use.parent().is(Op::Unary, "*")) {
+      Use = Use.parent();
+      collectLists(assignedTo(Use), Name, Lists);
+    }
+    const Node Call = Use.parent();
+    if (Call.is(Op::Call, "emplace_back") && Call[0] == Use)
+      Lists.push_back(Call);
+    else if (Call.is(Op::Call) && Call[0] == Use)
+      collectLists(Call.argument(0), Name, Lists);
+  }
+}
+
+const Nodes &Resolver::constructionsOf(std::string_view Name) {
+  return Constructions.get(std::string(Name), [&] {
+    Nodes Found;
+    for (const Node Use : Index.named(Name)) {
+      if (Use.is(Op::Call) && Use[0].is(Op::Empty))
+        Found.push_back(Use);
+      else if (Use.is(Op::Name) && assignedTo(Use).is(Op::List))
+        Found.push_back(assignedTo(Use));
+    }
+    for (const Node User : Index.typed(Name)) {
+      if (User.is(Op::Alias) && User.text() != Name && baseName(User.detail()) == Name)
+        std::ranges::copy(Nodes(constructionsOf(User.text())), std::back_inserter(Found));
+      else if (User.is(Op::Var) || User.is(Op::Param))
+        collectListsStoredIn(User, Name, Found);
+      else if (User.is(Op::Call) && meaningsOf(User).empty() && baseName(typeOf(User).Spelling) == Name)
+        Found.push_back(User);
+      else
+        for (const Node Value : User.is(Op::Function) ? returnsOf(User) : Nodes{User})
+          collectLists(Value, Name, Found);
+    }
+    std::ranges::sort(Found);
+    Found.erase(std::unique(Found.begin(), Found.end()), Found.end());
+    return Found;
+  });
+}
+
+} // namespace revz

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "lib/flow/Graph.h"
+#include "lib/flow/program/Memo.h"
+
+namespace revz {
+
+/// Which host files can see each other's declarations.
+class Visibility {
+public:
+  explicit Visibility(std::span<const Unit> Units);
+
+  bool includes(const Unit &From, const Unit &To);
+  /// Whether other files may see what this one declares.
+  bool isHeader(const Unit &File) const;
+  /// How likely a name in From is to mean a declaration in To: 0 if it cannot, and more for the file
+  /// itself, then for what it includes, then for a nearer folder.
+  int closeness(const Unit &From, const Unit &To);
+  /// The same file parsed with the default macros.
+  const Unit &defaultVariant(const Unit &File) const;
+
+  static constexpr int Included = 1000;
+
+private:
+  struct FileInfo {
+    const Unit *Default = nullptr;
+    std::vector<uint32_t> Includes;
+    bool IsHeader = false;
+  };
+
+  std::optional<uint32_t> indexOf(const Unit &File) const;
+
+  std::span<const Unit> Units;
+  std::vector<uint32_t> FileOfUnit;
+  std::vector<FileInfo> Files;
+  Memo<uint32_t, std::vector<bool>> Reached;
+};
+
+/// The number of leading folders that two paths share.
+int sharedFolders(std::string_view A, std::string_view B);
+
+} // namespace revz
