@@ -26,6 +26,10 @@ add_library(revz_core STATIC ${core_sources} ${embedded_source})
 target_include_directories(revz_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(revz_core PUBLIC revz_dependencies)
 
+add_library(revz_unwired STATIC cmake/Unwired.cpp)
+target_include_directories(revz_unwired PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(revz_core PUBLIC revz_unwired)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS tools/revz/*.cpp)
 add_executable(revz ${cli_sources})
 target_link_libraries(revz PRIVATE revz_core CLI11::CLI11)

@@ -22,4 +22,5 @@ target_link_libraries(revz_dependencies INTERFACE ${llvm_libraries})
 
 revz_link_libraries(SPIRV glslang MachineIndependent GenericCodeGen OSDependent OGLCompiler
                     glslang-default-resource-limits SPIRV-Tools-opt SPIRV-Tools spirv-cross-core)
+revz_link_libraries(git2)
 target_link_libraries(revz_dependencies INTERFACE tomlplusplus::tomlplusplus Threads::Threads)

@@ -25,6 +25,8 @@ struct Config {
   bool InfiniteFar = false;
   bool Portable = false; ///< Engine shaders must go on working under both conventions.
   std::vector<std::string> Excludes;
+  std::vector<std::string> OwnCode; ///< Paths that are read although they look vendored or built.
+  std::string Baseline;             ///< From the root. Empty for none.
   std::vector<std::string> IncludePaths;
   std::vector<std::string> Defines;
   std::map<std::string, std::optional<Severity>> Severities; ///< None turns the rule off.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/project/Limits.h"
 #include "lib/project/Outcome.h"
 #include "rules/Rules.h"
 
@@ -17,6 +18,7 @@ struct ProjectOptions {
   bool Staged = false; ///< Read the files from git's index.
   bool KeepShadowForward = false;
   bool InfiniteFar = false;
+  WorkerLimits Limits;
 };
 
 /// Told how many files have been parsed. Calls never overlap, but may come from any thread.

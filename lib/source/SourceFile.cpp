@@ -7,6 +7,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/xxhash.h>
 
 namespace revz {
 
@@ -16,13 +17,20 @@ SourceFile::SourceFile(std::string Path, std::string Bytes) : Path(std::move(Pat
   const llvm::ArrayRef<char> Raw(Bytes.data(), Bytes.size());
   if (llvm::hasUTF16ByteOrderMark(Raw) && llvm::convertUTF16ToUTF8String(Raw, Text)) {
     SavedAs = Bytes[0] == '\xFF' ? Encoding::Utf16Little : Encoding::Utf16Big;
-    return;
-  }
-  Text = std::move(Bytes);
-  if (Text.starts_with(Utf8Mark)) {
+  } else if (Bytes.starts_with(Utf8Mark)) {
     SavedAs = Encoding::Utf8WithMark;
-    Text.erase(0, Utf8Mark.size());
+    Text = Bytes.substr(Utf8Mark.size());
+  } else {
+    Text = std::move(Bytes);
   }
+  Digest = llvm::xxh3_64bits(Text);
+}
+
+SourceFile SourceFile::ofText(std::string Path, std::string Text) {
+  SourceFile File(std::move(Path), "");
+  File.Text = std::move(Text);
+  File.Digest = llvm::xxh3_64bits(File.Text);
+  return File;
 }
 
 std::string SourceFile::encode(std::string_view NewText) const {

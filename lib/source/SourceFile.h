@@ -19,9 +19,13 @@ struct Position {
 class SourceFile {
 public:
   SourceFile(std::string Path, std::string Bytes);
+  /// A file whose text has been decoded already.
+  static SourceFile ofText(std::string Path, std::string Text);
 
   const std::string &path() const { return Path; }
   const std::string &text() const { return Text; }
+  /// A hash of the text. Whatever is remembered about a file is keyed by this, as its text can be edited.
+  uint64_t digest() const { return Digest; }
   /// The bytes to save for NewText, in this file's encoding and with its byte order mark.
   std::string encode(std::string_view NewText) const;
 
@@ -37,6 +41,7 @@ private:
 
   std::string Path;
   std::string Text;
+  uint64_t Digest = 0;
   Encoding SavedAs = Encoding::Bytes;
   mutable std::vector<uint32_t> LineStarts;
 };

@@ -1,4 +1,6 @@
+#include "lib/project/Workers.h"
 #include "tools/revz/Commands.h"
+#include "tools/revz/GraphCommand.h"
 #include "tools/revz/PrecisionCommand.h"
 
 #include <CLI/CLI.hpp>
@@ -25,6 +27,15 @@ void addPrecision(CLI::App &App, Exit &Status) {
   Command->callback([Options, &Status] { Status = runPrecision(*Options); });
 }
 
+void addGraph(CLI::App &App, Exit &Status) {
+  const auto Options = std::make_shared<ProjectOptions>();
+  CLI::App *Command = App.add_subcommand("graph", "Print what revz makes of one file")->group("");
+  Command->add_option("FILE", Options->Paths)->required()->expected(1);
+  Command->add_option("-I", Options->IncludePaths)->allow_extra_args(false);
+  Command->add_option("-D", Options->Defines)->allow_extra_args(false);
+  Command->callback([Options, &Status] { Status = runGraph(*Options); });
+}
+
 Exit run(int Count, char **Arguments) {
   CLI::App App("Moves a renderer to reverse-Z depth and keeps it there.", "revz");
   App.set_version_flag("--version", "revz " REVZ_VERSION);
@@ -33,6 +44,7 @@ Exit run(int Count, char **Arguments) {
   // A subcommand's callback runs it, and sets the status.
   Exit Status = Exit::Done;
   addPrecision(App, Status);
+  addGraph(App, Status);
 
   try {
     App.parse(Count, Arguments);
@@ -46,6 +58,7 @@ Exit run(int Count, char **Arguments) {
 } // namespace revz
 
 int main(int Count, char **Arguments) {
+  revz::startAsWorkerIfAsked(Count, Arguments);
   try {
     return static_cast<int>(revz::run(Count, Arguments));
   } catch (const std::exception &Problem) {

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "lib/source/SourceFile.h"
+
+#include <set>
+#include <tuple>
+
+namespace revz {
+
+/// Every answer that some work got from the sources. While they all hold, so does its result.
+struct Dependencies {
+  struct Include {
+    std::string Spelling;
+    std::string From;
+    std::string Resolved; ///< Empty for none.
+
+    auto operator<=>(const Include &) const = default;
+  };
+
+  std::vector<std::pair<std::string, uint64_t>> Digests; ///< Zero for a file that is not there.
+  std::vector<Include> Includes;
+  uint64_t ListingDigest = 0; ///< Zero if the list of files was not looked at.
+
+  bool holdIn(Sources &Files) const;
+};
+
+inline auto fieldsOf(Dependencies::Include &Value) {
+  auto &[Spelling, From, Resolved] = Value;
+  return std::tie(Spelling, From, Resolved);
+}
+inline auto fieldsOf(Dependencies &Value) {
+  auto &[Digests, Includes, ListingDigest] = Value;
+  return std::tie(Digests, Includes, ListingDigest);
+}
+
+/// Passes questions on to other sources, and notes the answers.
+class RecordingSources : public Sources {
+public:
+  explicit RecordingSources(Sources &Inner) : Inner(Inner) {}
+
+  const SourceFile *read(const std::string &Path) override;
+  std::optional<std::string> resolveInclude(std::string_view Spelling, const std::string &From) override;
+  const std::vector<std::string> &paths() override;
+
+  Dependencies dependencies() const;
+
+private:
+  Sources &Inner;
+  std::set<std::pair<std::string, uint64_t>> Digests;
+  std::set<Dependencies::Include> Includes;
+  uint64_t ListingDigest = 0;
+};
+
+} // namespace revz

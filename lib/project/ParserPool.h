@@ -1,0 +1,38 @@
+#pragma once
+
+#include "lib/project/Cache.h"
+#include "lib/project/WorkerProcess.h"
+
+#include <atomic>
+#include <deque>
+#include <functional>
+
+namespace revz {
+
+struct ParsedFile {
+  Parsed Code;
+  /// The parser crashed or the file passed a limit. Its gap says which.
+  bool Failed = false;
+};
+
+/// Parses files on every core, or takes their results from the cache.
+class ParserPool {
+public:
+  ParserPool(const Cache &Stored, unsigned Jobs, WorkerLimits Limits);
+
+  /// The results are in the order of the Tasks, however the work was shared out.
+  std::vector<ParsedFile> parse(std::vector<Task> Tasks, Sources &Files,
+                                const std::function<void(size_t, size_t)> &Report = {});
+  bool hasCrashed() const { return Crashed; }
+
+private:
+  /// Calls Work with each index below Count and an idle worker, on several threads.
+  void share(size_t Count, const std::function<void(size_t, WorkerProcess &)> &Work);
+
+  const Cache &Stored;
+  std::deque<WorkerProcess> Workers;
+  uint32_t Generation = 0;
+  std::atomic<bool> Crashed = false;
+};
+
+} // namespace revz

@@ -1,0 +1,75 @@
+#include "lib/project/Platform.h"
+
+#include "lib/source/Error.h"
+
+#include <fcntl.h>
+#include <llvm/Support/Compiler.h>
+#include <llvm/Support/Errno.h>
+#include <llvm/Support/FileSystem.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+namespace revz {
+
+Channel::~Channel() {
+  if (Handle >= 0)
+    ::close(Handle);
+}
+
+std::pair<Channel, Channel> Channel::open() {
+  int Ends[2];
+  if (::socketpair(AF_UNIX, SOCK_STREAM, 0, Ends) != 0)
+    throw Error("cannot start a worker process: " + llvm::sys::StrError());
+  ::fcntl(Ends[0], F_SETFD, FD_CLOEXEC);
+  return {Channel(Ends[0]), Channel(Ends[1])};
+}
+
+void Channel::send(std::string_view Message) const {
+  const uint64_t Size = Message.size();
+  std::string Framed(reinterpret_cast<const char *>(&Size), sizeof Size);
+  Framed += Message;
+  for (std::string_view Rest = Framed; !Rest.empty();) {
+    const ssize_t Count =
+        llvm::sys::RetryAfterSignal(-1, ::send, Handle, Rest.data(), Rest.size(), MSG_NOSIGNAL);
+    if (Count <= 0)
+      return;
+    Rest.remove_prefix(Count);
+  }
+}
+
+static bool receiveAll(int Handle, char *Into, size_t Size) {
+  while (Size > 0) {
+    const ssize_t Count = llvm::sys::RetryAfterSignal(-1, ::recv, Handle, Into, Size, MSG_WAITALL);
+    if (Count <= 0)
+      return false;
+    Into += Count;
+    Size -= Count;
+  }
+  return true;
+}
+
+std::optional<std::string> Channel::receive() const {
+  uint64_t Size = 0;
+  if (!receiveAll(Handle, reinterpret_cast<char *>(&Size), sizeof Size))
+    return std::nullopt;
+  std::string Message(Size, '\0');
+  return receiveAll(Handle, Message.data(), Size) ? std::optional(std::move(Message)) : std::nullopt;
+}
+
+const std::string &programPath() {
+  static const std::string Path =
+      llvm::sys::fs::getMainExecutable("revz", reinterpret_cast<void *>(&programPath));
+  return Path;
+}
+
+void limitMemory(unsigned Mebibytes) {
+  // AddressSanitizer reserves terabytes.
+  rlimit Limit{};
+  if (LLVM_ADDRESS_SANITIZER_BUILD || ::getrlimit(RLIMIT_DATA, &Limit) != 0)
+    return;
+  Limit.rlim_cur = std::min(Limit.rlim_cur, rlim_t{Mebibytes} << 20);
+  ::setrlimit(RLIMIT_DATA, &Limit);
+}
+
+} // namespace revz

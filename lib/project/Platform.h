@@ -1,0 +1,36 @@
+// What the workers need and LLVM's portable layers lack. A port to another system rewrites Platform.cpp.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace revz {
+
+/// One end of a two-way stream of messages between a process and its child.
+class Channel {
+public:
+  explicit Channel(int Handle) : Handle(Handle) {}
+  Channel(Channel &&Other) noexcept : Handle(std::exchange(Other.Handle, -1)) {}
+  ~Channel();
+
+  /// The parent's end, and the end that child processes inherit.
+  static std::pair<Channel, Channel> open();
+
+  int handle() const { return Handle; }
+  /// Does nothing if the other end is closed, which the next receive shows.
+  void send(std::string_view Message) const;
+  /// None if the other end is closed.
+  std::optional<std::string> receive() const;
+
+private:
+  int Handle;
+};
+
+/// The file that this process runs.
+const std::string &programPath();
+
+/// Makes this process's allocations fail past a total size.
+void limitMemory(unsigned Mebibytes);
+
+} // namespace revz

@@ -1,0 +1,98 @@
+#include "lib/project/WorkerProcess.h"
+
+#include "lib/project/Platform.h"
+#include "lib/project/Wire.h"
+#include "lib/source/Error.h"
+
+#include <llvm/Support/Program.h>
+#include <mutex>
+
+namespace revz {
+
+struct WorkerProcess::Child {
+  std::optional<Channel> Line;
+  llvm::sys::ProcessInfo Process;
+
+  explicit Child(WorkerLimits Limits) {
+    // Another child started meanwhile would inherit this one's end, and so hide its death.
+    static std::mutex Starting;
+    const std::lock_guard Lock(Starting);
+    auto [Ours, Theirs] = Channel::open();
+    Line.emplace(std::move(Ours));
+    const std::string Handle = std::to_string(Theirs.handle()), Seconds = std::to_string(Limits.Seconds),
+                      Mebibytes = std::to_string(Limits.Mebibytes);
+    const std::optional<llvm::StringRef> Nowhere = "";
+    std::string Problem;
+    Process = llvm::sys::ExecuteNoWait(programPath(), {programPath(), WorkerFlag, Handle, Seconds, Mebibytes},
+                                       std::nullopt, {Nowhere, Nowhere, Nowhere}, 0, &Problem);
+    if (Process.Pid == llvm::sys::ProcessInfo::InvalidPid)
+      throw Error("cannot start a worker process: " + Problem);
+  }
+
+  ~Child() {
+    if (Line)
+      finish();
+  }
+
+  /// Hangs up, which ends the worker, and gives its exit status.
+  int finish() {
+    Line.reset();
+    return llvm::sys::Wait(Process, std::nullopt).ReturnCode;
+  }
+};
+
+static std::string answer(Request Asked, wire::Reader &Question, Sources &Files) {
+  std::string Path, Spelling;
+  if (Asked == Request::List)
+    return wire::Writer::of(Files.paths());
+  if (Asked == Request::Resolve) {
+    Question.into(Spelling, Path);
+    return wire::Writer::of(Files.resolveInclude(Spelling, Path).value_or(""));
+  }
+  Question.into(Path);
+  const SourceFile *File = Files.read(Path);
+  return wire::Writer::of(File != nullptr, File ? std::string_view(File->text()) : std::string_view());
+}
+
+WorkerProcess::WorkerProcess(WorkerLimits Limits) : Limits(Limits) {}
+WorkerProcess::~WorkerProcess() = default;
+
+std::optional<std::string> WorkerProcess::converse(const Task &Job, Sources &Files) {
+  const Channel &Line = *Running->Line;
+  Line.send(wire::Writer::of(Job));
+  while (std::optional<std::string> Message = Line.receive()) {
+    wire::Reader Question(*Message);
+    Request Asked{};
+    Question.into(Asked);
+    if (Asked == Request::Done)
+      return Message;
+    Line.send(answer(Asked, Question, Files));
+  }
+  return std::nullopt;
+}
+
+std::string WorkerProcess::failureOf(int Status) const {
+  if (Status == OutOfTime)
+    return "the parser did not finish within " + std::to_string(Limits.Seconds) + " seconds";
+  if (Status == OutOfMemory)
+    return "the parser ran out of memory (it may use " + std::to_string(Limits.Mebibytes) + " MiB)";
+  return "the parser crashed";
+}
+
+WorkerProcess::Answer WorkerProcess::perform(const Task &Job, Sources &Files) {
+  if (!canStartWorkers())
+    return {.Reply = performTask(Job, Files)};
+  const bool IsFresh = !Running;
+  if (IsFresh)
+    Running = std::make_unique<Child>(Limits);
+  if (std::optional<std::string> Reply = converse(Job, Files))
+    return {.Reply = std::move(*Reply)};
+
+  const int Status = std::exchange(Running, nullptr)->finish();
+  // An earlier file may be to blame, and which files came earlier must not show in the result.
+  if (!IsFresh && Status != OutOfTime)
+    return perform(Job, Files);
+  return {.Failure = failureOf(Status)};
+}
+
+} // namespace revz

@@ -1,0 +1,41 @@
+// The parent sends a Task. The worker asks for what it needs, which keeps all file access in the parent, and
+// ends with Done.
+#pragma once
+
+#include "lib/project/Dependencies.h"
+#include "lib/project/Workers.h"
+
+namespace revz {
+
+/// Followed by the channel's handle and the two WorkerLimits.
+inline constexpr std::string_view WorkerFlag = "--internal-worker";
+
+struct Task {
+  std::string Path;
+  std::vector<std::string> Defines;
+  /// Changes when files get another text.
+  uint32_t Generation = 0;
+};
+
+inline auto fieldsOf(Task &Value) {
+  auto &[Path, Defines, Generation] = Value;
+  return std::tie(Path, Defines, Generation);
+}
+
+enum class Request : uint8_t {
+  Read,    ///< A path. Answered with whether it exists, and its text.
+  Resolve, ///< A spelling and a path. Answered with a path, empty for none.
+  List,    ///< Answered with all paths.
+  Done,    ///< What performTask returned.
+};
+
+/// A worker's own reasons to exit.
+enum WorkerExit : uint8_t { OutOfTime = 101, OutOfMemory = 102 };
+
+/// Gives Done, the Dependencies, whether the file was refused, and what was Parsed.
+std::string performTask(const Task &Job, Sources &Files);
+
+/// Whether this program has called startAsWorkerIfAsked.
+bool canStartWorkers();
+
+} // namespace revz
