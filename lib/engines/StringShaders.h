@@ -7,6 +7,6 @@ namespace revz {
 
 /// Lowers the shaders that a C or C++ file holds in string literals. Each unit is labelled with the
 /// variable that holds it, and its ranges lie in Host. Quick if the file holds none.
-Parsed parseStringShaders(const SourceFile &Host, const std::vector<std::string> &Defines, Sources &Files);
+Parsed parseStringShaders(const SourceFile &Host, Sources &Files);
 
 } // namespace revz

@@ -41,7 +41,7 @@ Parsed parseFile(const SourceFile &File, const std::vector<std::string> &Defines
     return parseShader(File, Defines, Files);
 
   Parsed Result = parseHost(File, Defines, Files);
-  Parsed Embedded = parseStringShaders(File, Defines, Files);
+  Parsed Embedded = parseStringShaders(File, Files);
   std::ranges::move(Embedded.Units, std::back_inserter(Result.Units));
   std::ranges::move(Embedded.Gaps, std::back_inserter(Result.Gaps));
   return Result;

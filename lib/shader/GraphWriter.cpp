@@ -13,7 +13,7 @@ uint32_t GraphWriter::add(const TokenNode &New, std::span<const uint32_t> Childr
                 .Text = Builder.intern(New.Text),
                 .Detail = Builder.intern(New.Detail)};
   if (!New.Whole.empty()) {
-    const Extent Place = Shader.extentOf(New.Whole, New.Parentheses);
+    const Placement Place = Shader.extentOf(New.Whole, New.Parentheses);
     Data.Whole = Data.Token = inUnit(Place.Where);
     Data.Flags |= Place.Flags;
   }

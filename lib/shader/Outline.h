@@ -29,6 +29,11 @@ struct Declaration {
   const DeclarationTag *tag(std::string_view Key) const;
 };
 
+class ShaderView;
+
 std::vector<Declaration> outlineOf(const ShaderTokens &Shader);
+
+/// What the statement at the front of Rest declares, inside a function. Empty if it is no declaration.
+std::vector<Declaration> localDeclarationsAt(const ShaderView &Tokens, TokenRange Rest);
 
 } // namespace revz

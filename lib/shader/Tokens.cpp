@@ -33,7 +33,7 @@ static Range hullOf(std::span<const ShaderToken> Part) {
   return Hull;
 }
 
-static Extent plainExtentOf(std::span<const ShaderToken> Tokens, TokenRange Part) {
+static Placement plainExtentOf(std::span<const ShaderToken> Tokens, TokenRange Part) {
   const Range Hull = hullOf(Tokens.subspan(Part.Begin, Part.End - Part.Begin));
   const ShaderToken &First = Tokens[Part.Begin], &Last = Tokens[Part.End - 1];
   const bool HoldsMore = (Part.Begin > 0 && holds(Hull, Tokens[Part.Begin - 1].Written)) ||
@@ -42,11 +42,11 @@ static Extent plainExtentOf(std::span<const ShaderToken> Tokens, TokenRange Part
   return {Hull, static_cast<uint16_t>(IsExact ? 0 : Inexact)};
 }
 
-Extent ShaderTokens::extentOf(TokenRange Part, uint32_t Parentheses) const {
-  Extent Result = plainExtentOf(Tokens, Part);
+Placement ShaderTokens::extentOf(TokenRange Part, uint32_t Parentheses) const {
+  Placement Result = plainExtentOf(Tokens, Part);
   // With its parentheses, `((a) < (b))` is all of the macro's expansion.
   for (uint32_t Pairs = 1; (Result.Flags & Inexact) && Pairs <= Parentheses; ++Pairs) {
-    const Extent Wider = plainExtentOf(Tokens, {Part.Begin - Pairs, Part.End + Pairs});
+    const Placement Wider = plainExtentOf(Tokens, {Part.Begin - Pairs, Part.End + Pairs});
     if (!Wider.Flags && holds(Result.Where, Wider.Where))
       return {Wider.Where, static_cast<uint16_t>(Pairs < Parentheses ? Parenthesized : 0)};
   }

@@ -37,7 +37,7 @@ struct ShaderMark {
 };
 
 /// Where a run of tokens is written, with the flags Parenthesized and Inexact.
-struct Extent {
+struct Placement {
   Range Where;
   uint16_t Flags = 0;
 };
@@ -55,7 +55,7 @@ struct ShaderTokens {
   std::vector<ShaderMark> Marks;
 
   /// Of a range that is not empty. Parentheses counts the pairs that enclose it and belong to no other node.
-  Extent extentOf(TokenRange Part, uint32_t Parentheses = 0) const;
+  Placement extentOf(TokenRange Part, uint32_t Parentheses = 0) const;
   /// The tokens joined, with a space only between words.
   std::string spelling(TokenRange Part) const;
   Span toSpan(const Range &Where) const { return {Paths[Where.File], Where.Begin, Where.End}; }

@@ -1,0 +1,44 @@
+#include "lib/engines/StringShaders.h"
+
+#include "lib/engines/StringLiterals.h"
+#include "lib/shader/Recognition.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace revz {
+
+static bool mayHoldShader(llvm::StringRef Text) {
+  static constexpr std::array Marks{"gl_Position", "gl_Frag", "#version", "void main", "SV_",      "uniform ",
+                                    "R\"",         "{\\n",    "}\\n",     "cbuffer ",  "sampler2D"};
+  return llvm::any_of(Marks, [&](llvm::StringRef Mark) { return Text.contains(Mark); });
+}
+
+/// Turns printf's `%s` and `%.3f` into placeholders. After an operand and a space, `%` is the operator.
+static void renameFormatFields(std::string &Text) {
+  for (size_t At = Text.find('%'); At != std::string::npos; At = Text.find('%', At + 1)) {
+    const size_t Letter = Text.find_first_not_of("0123456789.", At + 1);
+    const char Before = llvm::StringRef(Text).take_front(At).rtrim(' ').take_back().str()[0];
+    if (Letter != std::string::npos && llvm::StringRef("sdiufg").contains(Text[Letter]) &&
+        !llvm::isAlnum(Text[Letter + 1]) && !llvm::isAlnum(Before) && Before != ')' && Before != ']')
+      Text.replace(At, Letter - At, Letter - At, '$');
+  }
+}
+
+Parsed parseStringShaders(const SourceFile &Host, Sources &Files) {
+  Parsed Result;
+  if (!mayHoldShader(Host.text()))
+    return Result;
+  for (ShaderSource &Source : joinedStringsOf(Host)) {
+    const llvm::StringRef Text = Source.Text;
+    if (!Text.contains(';') || !Text.contains('{') || !looksLikeShader(Source.Text))
+      continue;
+    renameFormatFields(Source.Text);
+    Source.Lang = shaderLanguageOf("", Source.Text);
+    // The C++ compiler's defines mean nothing inside a string.
+    lowerShader(Source, {}, Files, Result);
+  }
+  return Result;
+}
+
+} // namespace revz

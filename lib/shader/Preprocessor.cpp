@@ -1,0 +1,277 @@
+// Runs Clang's preprocessor, which keeps each token's place through macros. It never sees a file system:
+// includes reach it as pragmas, and are answered from ShaderFiles.
+#include "lib/shader/Preprocessor.h"
+
+#include "lib/shader/Limits.h"
+#include "lib/shader/Marks.h"
+#include "lib/shader/RawLexer.h"
+#include "lib/shader/TokenRepair.h"
+
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace revz {
+namespace {
+
+using clang::SourceLocation;
+
+const clang::TargetInfo &anyTarget(clang::DiagnosticsEngine &Diagnostics) {
+  static const std::unique_ptr<clang::TargetInfo> Target = [&] {
+    const auto Options = std::make_shared<clang::TargetOptions>();
+    Options->Triple = "x86_64-unknown-unknown";
+    return std::unique_ptr<clang::TargetInfo>(clang::TargetInfo::CreateTargetInfo(Diagnostics, Options));
+  }();
+  return *Target;
+}
+
+bool losesTokens(unsigned Diagnostic) {
+  using namespace clang::diag;
+  return Diagnostic == err_too_many_args_in_macro_invoc || Diagnostic == err_too_few_args_in_macro_invoc ||
+         Diagnostic == err_unterm_macro_invoc || Diagnostic == err_pp_unterminated_conditional ||
+         Diagnostic == err_unterminated_block_comment;
+}
+
+class Run final : public clang::DiagnosticConsumer {
+public:
+  explicit Run(ShaderFiles &Files) : Files(Files) {}
+
+  Preprocessed run(const MacroSettings &Macros) && {
+    start(Macros);
+    clang::Token Token;
+    for (Engine.Lex(Token); Token.isNot(clang::tok::eof) && Result.ExceededLimit.empty(); Engine.Lex(Token))
+      append(Token);
+    for (uint32_t Index = 0; Index < Files.size(); ++Index)
+      Result.Shader.Paths.push_back(Files[Index].Path);
+    for (const Visit &Each : Visits)
+      markDirectives(Files, Each.File, Each.Skipped, Result);
+    return std::move(Result);
+  }
+
+private:
+  /// One reading of a file.
+  struct Visit {
+    uint32_t File;
+    const Visit *Includer;
+    std::vector<Range> Skipped;
+  };
+  struct Place {
+    Visit *In = nullptr; ///< Null for text that no file holds.
+    uint32_t Offset = 0;
+  };
+
+  struct SkipRecorder final : clang::PPCallbacks {
+    explicit SkipRecorder(Run &Owner) : Owner(Owner) {}
+    void SourceRangeSkipped(clang::SourceRange Lines, SourceLocation) override {
+      if (const Place Begin = Owner.placeOf(Lines.getBegin()); Begin.In)
+        Begin.In->Skipped.push_back({Begin.In->File, Begin.Offset, Owner.placeOf(Lines.getEnd()).Offset});
+    }
+    Run &Owner;
+  };
+
+  struct PragmaFollower final : clang::PragmaHandler {
+    explicit PragmaFollower(Run &Owner) : Owner(Owner) {}
+    void HandlePragma(clang::Preprocessor &Engine, clang::PragmaIntroducer Pragma,
+                      clang::Token &Token) override {
+      while (!Token.isOneOf(clang::tok::eod, clang::tok::eof))
+        Engine.LexUnexpandedToken(Token);
+      Owner.follow(Pragma.Loc);
+    }
+    Run &Owner;
+  };
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level, const clang::Diagnostic &Info) override {
+    if (!losesTokens(Info.getID()))
+      return;
+    llvm::SmallString<128> Message;
+    Info.FormatDiagnostic(Message);
+    Result.Faults.emplace_back(rangeOf(Manager.getExpansionRange(Info.getLocation())), Message.str());
+  }
+
+  void start(const MacroSettings &Macros) {
+    Diagnostics.setIgnoreAllWarnings(true);
+    Engine.Initialize(anyTarget(Diagnostics));
+    Engine.addPPCallbacks(std::make_unique<SkipRecorder>(*this));
+    Engine.AddPragmaHandler(new PragmaFollower(*this));
+    Engine.setPreprocessToken(true);
+    Engine.setTokenWatcher([this](const clang::Token &Token) { count(Token); });
+    std::string Predefines = "#undef _Pragma\n#define _Pragma(x)\n";
+    for (const auto &[Name, Value] : Macros)
+      if (Value)
+        Predefines += "#define " + Name + " " + *Value + "\n";
+    // With no place of its own, this pragma stands for the implicit includes.
+    Engine.setPredefines(Predefines + "#pragma\n");
+    Manager.setMainFileID(open(0, nullptr));
+    Engine.EnterMainSourceFile();
+  }
+
+  void exceed(std::string_view What, size_t Limit) {
+    if (Result.ExceededLimit.empty())
+      Result.ExceededLimit = llvm::formatv("{0} (the limit is {1})", What, Limit);
+  }
+
+  void count(const clang::Token &Token) {
+    if (++TokenCount > MaxShaderTokens)
+      exceed("macros and includes expand to too many tokens", MaxShaderTokens);
+    // Nothing else stops Clang in the middle of expanding a macro's arguments.
+    if (!Result.ExceededLimit.empty() && Token.isNot(clang::tok::eod) && !Engine.isParsingIfOrElifDirective())
+      const_cast<clang::Token &>(Token).setKind(clang::tok::eof);
+  }
+
+  clang::FileID open(uint32_t File, const Visit *Includer) {
+    const ScannedText &Scanned = *Files[File].Scanned;
+    if (Scanned.NestsTooDeeply)
+      exceed("parentheses or #if nest too deeply in " + Files[File].Path, MaxShaderNesting);
+    const clang::FileID Id = Manager.createFileID(llvm::MemoryBufferRef(Scanned.Text, Files[File].Path));
+    VisitOf[Id] = &Visits.emplace_back(Visit{File, Includer, {}});
+    Opened.insert(File);
+    return Id;
+  }
+
+  void enter(uint32_t File, const Visit *Includer, SourceLocation At) {
+    if (Files[File].Scanned->IsReadOnce && Opened.contains(File))
+      return;
+    size_t Depth = 0;
+    // An engine's own include mechanism needs no guards, so its headers may include each other.
+    for (const Visit *Outer = Includer; Outer; Outer = Outer->Includer, ++Depth)
+      if (Outer->File == File)
+        return;
+    if (Depth > MaxShaderIncludeDepth)
+      exceed("includes nest too deeply", MaxShaderIncludeDepth);
+    else if (Visits.size() > MaxShaderIncludes)
+      exceed("too many files are included", MaxShaderIncludes);
+    else
+      Engine.EnterSourceFile(open(File, Includer), nullptr, At);
+  }
+
+  /// Sees through `#include NAME`, where NAME is a macro for a quoted path.
+  std::string expandInclude(const std::string &Spelling) {
+    const clang::MacroInfo *Macro = Engine.getMacroInfo(Engine.getIdentifierInfo(Spelling));
+    if (!Macro || Macro->getNumTokens() != 1)
+      return Spelling;
+    return llvm::StringRef(Engine.getSpelling(Macro->getReplacementToken(0))).trim('"').str();
+  }
+
+  void follow(SourceLocation At) {
+    const Place Here = placeOf(At);
+    if (!Here.In) {
+      for (const std::string &Spelling : llvm::reverse(Files.source().ImplicitIncludes))
+        if (const std::optional<uint32_t> File = Files.include(Spelling, 0))
+          enter(*File, &Visits.front(), At);
+      return;
+    }
+    const uint32_t From = Here.In->File;
+    const std::vector<Directive> &All = Files[From].Scanned->Directives;
+    const auto Found = std::ranges::lower_bound(All, Here.Offset, {}, &Directive::Begin);
+    if (Found == All.end() || Found->Begin != Here.Offset)
+      return;
+    if (Found->Kind == Directive::Role::Version) {
+      Result.Shader.Directives += Found->Text + "\n";
+      return;
+    }
+    const std::optional<uint32_t> File = Files.include(expandInclude(Found->Name), From);
+    Result.Shader.Marks.push_back({Op::Include, Found->Name, File ? Files[*File].Path : "",
+                                   Files.locate(From, Found->Begin, Found->End)});
+    if (File)
+      enter(*File, Here.In, At);
+  }
+
+  Place placeOf(SourceLocation At) const {
+    const auto [Id, Offset] = Manager.getDecomposedLoc(At);
+    return {VisitOf.lookup(Id), Offset};
+  }
+
+  Range rangeOf(Place Begin, uint32_t End) const {
+    const uint32_t File = Begin.In->File;
+    const std::string_view Text = std::string_view(Files[File].Scanned->Text).substr(0, End);
+    return Files.locate(File, Begin.Offset + leadingSplices(Text.substr(Begin.Offset)), End);
+  }
+
+  Range rangeOf(clang::CharSourceRange Tokens) const {
+    const Place Begin = placeOf(Tokens.getBegin());
+    if (!Begin.In)
+      return {};
+    const Place End = placeOf(Tokens.getEnd());
+    const bool IsOrdered = End.In == Begin.In && End.Offset >= Begin.Offset;
+    const SourceLocation Last = IsOrdered ? Tokens.getEnd() : Tokens.getBegin();
+    return rangeOf(Begin, placeOf(Last).Offset + clang::Lexer::MeasureTokenLength(Last, Manager, Options));
+  }
+
+  /// Climbs out of macro bodies, and back to where arguments are written.
+  SourceLocation writtenAt(SourceLocation At, bool WantsEnd) const {
+    while (At.isMacroID()) {
+      const clang::CharSourceRange Use = Manager.getImmediateExpansionRange(At);
+      At = Manager.isMacroArgExpansion(At) ? Manager.getImmediateSpellingLoc(At)
+           : WantsEnd                      ? Use.getEnd()
+                                           : Use.getBegin();
+    }
+    return At;
+  }
+
+  void append(const clang::Token &Token) {
+    const SourceLocation At = Token.getLocation(), Spelling = Manager.getSpellingLoc(At);
+    const Place Spelled = placeOf(Spelling);
+    llvm::SmallString<64> Buffer;
+    ShaderToken New{.Text = Engine.getSpelling(Token, Buffer).str(), .StartsLine = Token.isAtStartOfLine()};
+    if (New.Text.empty())
+      return;
+    Place Written = Spelled;
+    if (Spelled.In) {
+      New.Spelled = New.Written = New.Use = rangeOf(Spelled, Spelled.Offset + Token.getLength());
+      if (New.Text.find('$') != std::string::npos && !Token.needsCleaning())
+        New.Text = Files[Spelled.In->File].Original.substr(Spelled.Offset, Token.getLength());
+    }
+    if (At.isMacroID()) {
+      const SourceLocation Begin = writtenAt(At, false);
+      Written = placeOf(Begin);
+      New.FromMacro = Begin != Spelling;
+      if (New.FromMacro)
+        New.Written = rangeOf(clang::CharSourceRange::getTokenRange(Begin, writtenAt(At, true)));
+      New.Use = rangeOf(Manager.getExpansionRange(At));
+      if (!Spelled.In)
+        New.Spelled = {New.Written.File, New.Written.Begin, New.Written.Begin};
+    }
+    New.Run = Written.In ? Files.runAt(Written.In->File, Written.Offset) : 0;
+    appendRepaired(Result.Shader.Tokens, std::move(New));
+  }
+
+  ShaderFiles &Files;
+  Preprocessed Result;
+  std::deque<Visit> Visits;
+  llvm::DenseMap<clang::FileID, Visit *> VisitOf;
+  std::set<uint32_t> Opened;
+  size_t TokenCount = 0;
+
+  const clang::LangOptions &Options = RawLexer::options();
+  clang::DiagnosticsEngine Diagnostics{new clang::DiagnosticIDs, new clang::DiagnosticOptions, this, false};
+  clang::FileManager NoFiles{{}, llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()};
+  clang::SourceManager Manager{Diagnostics, NoFiles};
+  clang::HeaderSearch NoHeaders{std::make_shared<clang::HeaderSearchOptions>(), Manager, Diagnostics, Options,
+                                nullptr};
+  clang::TrivialModuleLoader NoModules;
+  clang::Preprocessor Engine{
+      std::make_shared<clang::PreprocessorOptions>(), Diagnostics, Options, Manager, NoHeaders, NoModules};
+};
+
+} // namespace
+
+MacroSettings macroSettingsOf(const std::vector<std::string> &Defines) {
+  MacroSettings Macros;
+  for (const llvm::StringRef Define : Defines) {
+    const auto [Name, Value] = Define.split('=');
+    if (Name.starts_with("!"))
+      Macros[Name.drop_front().str()] = std::nullopt;
+    else
+      Macros[Name.str()] = Define.contains('=') ? Value.str() : "1";
+  }
+  return Macros;
+}
+
+Preprocessed preprocess(ShaderFiles &Files, const MacroSettings &Macros) { return Run(Files).run(Macros); }
+
+} // namespace revz

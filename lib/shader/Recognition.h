@@ -1,0 +1,16 @@
+#pragma once
+
+#include "lib/flow/Graph.h"
+
+namespace revz {
+
+/// The name of the file's shading language, if it is one that revz does not read. Else empty.
+std::string_view unreadLanguageOf(std::string_view Path);
+
+/// GLSL or HLSL, by content before extension.
+Language shaderLanguageOf(std::string_view Path, const std::string &Text);
+
+/// Whether text of unknown origin is GLSL or HLSL, rather than C, C++ or anything else.
+bool looksLikeShader(const std::string &Text);
+
+} // namespace revz
