@@ -17,6 +17,7 @@ public:
   explicit Repository(std::string WorkTree);
 
   const std::string &workTree() const { return WorkTree; }
+  bool isOpen() const { return OpenProblem.empty(); }
   /// Whether an ignore file matches Path, and nothing at or below it is tracked.
   bool isIgnored(const std::string &Path, bool IsFolder);
 

@@ -38,7 +38,7 @@ std::string layOut(std::string_view NewText, const SourceFile &File, uint32_t Of
       Result += NewText[Index];
       continue;
     }
-    Result += lineEndAt(File.text(), Offset);
+    Result += lineBreakAt(File, Offset);
     if (!NewText.substr(Index).starts_with("\n\n"))
       Result += File.indentation(Offset);
   }
@@ -213,11 +213,14 @@ std::string replacementOf(const Edit &Change, Sources &Files) {
   return Result;
 }
 
-std::string_view lineEndAt(std::string_view Text, size_t Offset) {
-  size_t Feed = Text.find('\n', Offset);
-  if (Feed == std::string_view::npos)
-    Feed = Text.rfind('\n');
-  return Feed != std::string_view::npos && Feed > 0 && Text[Feed - 1] == '\r' ? "\r\n" : "\n";
+std::string_view lineBreakAt(const SourceFile &File, uint32_t Offset) {
+  const std::string_view Text = File.text();
+  size_t End = File.lineEnd(Offset);
+  if (End == Text.size() && File.lineStart(Offset) > 0)
+    End = File.lineEnd(File.lineStart(Offset) - 1);
+  if (End == Text.size())
+    return "\n";
+  return Text.substr(End, Text.substr(End).starts_with("\r\n") ? 2 : 1);
 }
 
 } // namespace revz

@@ -35,6 +35,6 @@ std::map<std::string, EditedText> applyEdits(const std::vector<Edit> &Edits, Sou
 std::string replacementOf(const Edit &Change, Sources &Files);
 
 /// The line end in use at Offset: that of its line, else of the line before, else LF.
-std::string_view lineEndAt(std::string_view Text, size_t Offset);
+std::string_view lineBreakAt(const SourceFile &File, uint32_t Offset);
 
 } // namespace revz

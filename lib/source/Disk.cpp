@@ -1,5 +1,6 @@
 #include "lib/source/Disk.h"
 
+#include "lib/source/Error.h"
 #include "lib/source/Paths.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -7,6 +8,7 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
 
 namespace revz {
 
@@ -34,6 +36,25 @@ std::error_code readBytes(const std::string &Path, std::string &Bytes, size_t Li
     Done += *Count;
   }
   return {};
+}
+
+std::optional<std::string> savedBytes(const std::string &Path) {
+  std::string Bytes;
+  return readBytes(Path, Bytes) ? std::nullopt : std::optional(std::move(Bytes));
+}
+
+void saveBytes(const std::string &Path, std::string_view Bytes) {
+  int File = -1;
+  std::error_code Problem = fs::openFileForWrite(Path, File);
+  if (!Problem) {
+    llvm::raw_fd_ostream Out(File, /*shouldClose=*/false);
+    (Out << Bytes).flush();
+    const std::error_code OnClosing = llvm::sys::Process::SafelyCloseFileDescriptor(File);
+    Problem = Out.has_error() ? Out.error() : OnClosing;
+    Out.clear_error();
+  }
+  if (Problem)
+    throw Error("cannot write " + Path + ": " + Problem.message());
 }
 
 std::optional<std::string> realPath(const std::string &Path) {

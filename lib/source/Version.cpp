@@ -1,0 +1,3 @@
+#include "lib/source/Version.h"
+
+const char *revz::version() { return REVZ_VERSION; }

@@ -1,0 +1,88 @@
+#include "lib/report/Wording.h"
+#include "tools/revz/Migration.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringExtras.h>
+
+namespace revz {
+
+static std::string headlineOf(const Migration &Plan, bool Declined) {
+  if (Plan.AlreadyReversed && Plan.spoilers() > 0)
+    return "This project is already reversed, but its migration is not complete: " +
+           counted(Plan.spoilers(), "site") + " still pending.";
+  if (Plan.AlreadyReversed)
+    return Plan.Changes.empty() ? "This project is already reversed. Nothing was changed." : "";
+  std::vector<std::string> Left;
+  if (Plan.spoilers() > 0)
+    Left.push_back(counted(Plan.spoilers(), "site") + " left for you, without which the picture is wrong");
+  if (Plan.Outside > 0)
+    Left.push_back(counted(Plan.Outside, "site") + " outside the given path left forward");
+  if (!Plan.Gaps.empty())
+    Left.push_back(counted(Plan.Gaps.size(), "place") + " not analyzed, which could hold depth logic");
+  if (Left.empty())
+    return "";
+  return "This migration is not complete: " + llvm::join(Left, "; ") + "." +
+         (Declined ? " Nothing was written." : "");
+}
+
+static std::string tallyOf(const Migration &Plan, bool Written) {
+  const auto Count = [&](auto Wanted) {
+    return static_cast<size_t>(std::ranges::count_if(Plan.Tasks, Wanted));
+  };
+  const size_t Guesses = Count([](const Task &Item) { return Item.Done && Item.Confidence == Fix::Review; });
+  const size_t Left = Count(&Task::isLeft);
+  std::string Line = (Written ? "Rewrote " : "The patch rewrites ") + counted(Count(&Task::Done), "site");
+  if (Guesses > 0)
+    Line += " (" + std::to_string(Guesses) + " by a guess, to review)";
+  Line += (Written ? " and changed " : " and changes ") + counted(Plan.Changes.size(), "file") + ".";
+  return Left == 0 ? Line : Line + " Left for you: " + counted(Left, "site") + ".";
+}
+
+static std::string stepsAfterWriting(const Migration &Plan) {
+  const auto IsGuess = [](const Task &Item) { return Item.isLeft() && Item.Confidence == Fix::Review; };
+  if (Plan.spoilers() > 0)
+    return std::string("resolve the sites listed above and remove their `revz: pending` marks; `revz check` "
+                       "lists them again.") +
+           (std::ranges::any_of(Plan.Tasks, IsGuess) ? " `revz migrate --unsafe --write` applies the guesses."
+                                                     : "");
+  if (Plan.leavesWork())
+    return "see to what is listed above, then build and compare the picture.";
+  return "build and compare the picture. `revz init --hook` keeps the project reversed.";
+}
+
+static std::string nextStepOf(const Migration &Plan, const MigrateOptions &Options, const Run &State,
+                              bool Written) {
+  if (Plan.Changes.empty())
+    return Plan.leavesWork()      ? stepsAfterWriting(Plan)
+           : Plan.AlreadyReversed ? "`revz check` finds what is still forward."
+                                  : "";
+  if (Written)
+    return stepsAfterWriting(Plan);
+  if (Options.Write)
+    return "add `--partial` to write what revz can do and mark the sites that are left.";
+  const bool InRoot = State.Tree->displayPath("x") == "x";
+  if (!Options.Output.empty())
+    return "run `git apply` on " + Options.Output + (InRoot ? "" : " in " + State.Tree->root()) + ", then " +
+           stepsAfterWriting(Plan);
+  return std::string("run again with `-o FILE` to save the patch, or with `--write") +
+         (Plan.isWhole() || Plan.AlreadyReversed ? "" : " --partial") + "` to make the changes.";
+}
+
+Report reportOf(const Migration &Plan, const MigrateOptions &Options, const Run &State, bool Written) {
+  Report Said = State.report(Plan.Tasks, Plan.Gaps);
+  Said.Headline = headlineOf(Plan, /*Declined=*/Options.Write && !Written);
+  if (!Plan.Changes.empty())
+    Said.Summary.push_back(tallyOf(Plan, Written));
+  else if (!Plan.AlreadyReversed)
+    Said.Summary.emplace_back("Found no depth logic that revz can rewrite.");
+  if (std::ranges::any_of(Plan.Tasks,
+                          [](const Task &Item) { return Item.Rule == "depth-format" && !Item.Done; }))
+    Said.Summary.emplace_back(
+        "Precision improves only in a float depth buffer: see the depth-format findings, and "
+        "`revz explain depth-format` for the steps.");
+  if (const std::string Next = nextStepOf(Plan, Options, State, Written); !Next.empty())
+    Said.Summary.push_back("Next: " + Next);
+  return Said;
+}
+
+} // namespace revz
