@@ -28,11 +28,11 @@ tok::TokenKind tokenKindOf(std::string_view Spelling);
 struct Loss {
   uint32_t First = 0;
   uint32_t End = 0;
-  bool TooDeep = false; ///< They are past MaxNesting. Otherwise they were not understood.
+  bool TooDeep = false; ///< They are past MaxLevels. Otherwise they were not understood.
 };
 
 /// No path from a unit's root is much longer than this. A pair of brackets counts as several levels.
-inline constexpr unsigned MaxNesting = 1000;
+inline constexpr unsigned MaxLevels = 1000;
 
 struct ParsedTokens {
   std::vector<uint32_t> Declarations; ///< The children for a File node.

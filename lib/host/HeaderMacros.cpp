@@ -1,0 +1,89 @@
+#include "lib/host/HeaderMacros.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <unordered_map>
+
+namespace revz::host {
+
+/// The limit of GCC and Clang. Macros that lie deeper stay plain names.
+constexpr unsigned MaxIncludeDepth = 200;
+
+static std::shared_ptr<const Scan> directivesOf(const SourceFile &File) {
+  thread_local std::unordered_map<uint64_t, std::shared_ptr<const Scan>> ByDigest;
+  std::shared_ptr<const Scan> &Known = ByDigest[File.digest()];
+  if (!Known) {
+    Scan Scanned = scan(withoutFalseEscapes(File.text()));
+    Scanned.Code = std::vector<RawToken>();
+    Known = std::make_shared<const Scan>(std::move(Scanned));
+  }
+  return Known;
+}
+
+Extent HeaderMacros::include(const std::string &Path) {
+  const auto First = static_cast<uint32_t>(Headers.size());
+  read(Path, 0);
+  return {First, static_cast<uint32_t>(Headers.size())};
+}
+
+void HeaderMacros::read(const std::string &Path, unsigned Depth) {
+  const SourceFile *File = Depth < MaxIncludeDepth ? Files.read(Path) : nullptr;
+  if (!File || !Seen.insert(File).second)
+    return;
+  const std::shared_ptr<const Scan> Scanned = directivesOf(*File);
+  for (const Directive &Line : Scanned->Directives)
+    if (Line.Kind == Directive::Include)
+      if (const auto Included = Files.resolveInclude(Scanned->includedBy(Line, File->text()), Path))
+        read(*Included, Depth + 1);
+  for (const auto [Index, Line] : llvm::enumerate(Scanned->Directives))
+    if (Line.Kind == Directive::Define || Line.Kind == Directive::Undef)
+      Unused[Scanned->macroOf(Line, File->text())].push_back(
+          {static_cast<uint32_t>(Headers.size()), static_cast<uint32_t>(Index)});
+  Headers.push_back({File, Scanned});
+}
+
+void HeaderMacros::use(std::span<const RawToken> Tokens, std::string_view Text) {
+  lookUp(Tokens, Text);
+  while (!Pending.empty()) {
+    const Place Line = Pending.back();
+    Pending.pop_back();
+    need(Line);
+  }
+}
+
+void HeaderMacros::lookUp(std::span<const RawToken> Tokens, std::string_view Text) {
+  for (const RawToken &Token : Tokens) {
+    if (Token.Kind != tok::raw_identifier)
+      continue;
+    if (const auto Found = Unused.find(Token.in(Text)); Found != Unused.end()) {
+      llvm::append_range(Pending, Found->second);
+      Unused.erase(Found);
+    }
+  }
+}
+
+void HeaderMacros::need(Place Line) {
+  Header &Owner = Headers[Line.HeaderIndex];
+  const std::vector<Directive> &Directives = Owner.Scanned->Directives;
+  Owner.IsNeeded.resize(Directives.size());
+  if (Owner.IsNeeded[Line.DirectiveIndex])
+    return;
+  Owner.IsNeeded[Line.DirectiveIndex] = true;
+  const Directive &Needed = Directives[Line.DirectiveIndex];
+  lookUp(Owner.Scanned->operandsOf(Needed), Owner.File->text());
+  for (const uint32_t Related : {Needed.Enclosing, Needed.NextArm})
+    if (Related != Directive::None)
+      Pending.push_back({Line.HeaderIndex, Related});
+}
+
+void HeaderMacros::write(Extent Included, SplicedText &Out, UnitBuilder &Builder) const {
+  for (const Header &Owner : std::span(Headers).subspan(Included.First, Included.End - Included.First))
+    for (uint32_t Index = 0; Index < Owner.IsNeeded.size(); ++Index) {
+      const Directive &Line = Owner.Scanned->Directives[Index];
+      if (!Owner.IsNeeded[Index] || Line.Kind == Directive::Other)
+        continue;
+      Out.append(Builder.intern(Owner.File->path()), Owner.File->text(), Line.Begin, Line.End);
+      Out.append("\n");
+    }
+}
+
+} // namespace revz::host
