@@ -30,7 +30,7 @@ private:
   std::mutex Mutex;
 };
 
-std::string keyOf(const Task &Job, Sources &Files) {
+std::string keyOf(const ParseTask &Job, Sources &Files) {
   return wire::Writer::of(Job.Path, Job.Defines, Files.read(Job.Path)->digest());
 }
 
@@ -45,7 +45,7 @@ std::optional<ParsedFile> decode(std::string_view Reply, Sources *Current) {
   return std::nullopt;
 }
 
-ParsedFile failure(const Task &Job, std::string Why) {
+ParsedFile failure(const ParseTask &Job, std::string Why) {
   ParsedFile File{.Failed = true};
   File.Code.Gaps.push_back({{Job.Path}, std::move(Why)});
   return File;
@@ -75,7 +75,7 @@ void ParserPool::share(size_t Count, const std::function<void(size_t, WorkerProc
     Other.get();
 }
 
-std::vector<ParsedFile> ParserPool::parse(std::vector<Task> Tasks, Sources &Unlocked,
+std::vector<ParsedFile> ParserPool::parse(std::vector<ParseTask> Tasks, Sources &Unlocked,
                                           const std::function<void(size_t, size_t)> &Report) {
   LockedSources Files(Unlocked);
   std::vector<ParsedFile> Results(Tasks.size());
@@ -97,7 +97,7 @@ std::vector<ParsedFile> ParserPool::parse(std::vector<Task> Tasks, Sources &Unlo
   size_t Finished = 0;
   share(MissingBySize.size(), [&](size_t Turn, WorkerProcess &Worker) {
     const size_t At = MissingBySize[Turn].second;
-    Task &Job = Tasks[At];
+    ParseTask &Job = Tasks[At];
     Job.Generation = Generation;
     const WorkerProcess::Answer Given = Worker.perform(Job, Files);
     if (std::optional<ParsedFile> Made = decode(Given.Reply, nullptr)) {

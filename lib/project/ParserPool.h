@@ -21,7 +21,7 @@ public:
   ParserPool(const Cache &Stored, unsigned Jobs, WorkerLimits Limits);
 
   /// The results are in the order of the Tasks, however the work was shared out.
-  std::vector<ParsedFile> parse(std::vector<Task> Tasks, Sources &Files,
+  std::vector<ParsedFile> parse(std::vector<ParseTask> Tasks, Sources &Files,
                                 const std::function<void(size_t, size_t)> &Report = {});
   bool hasCrashed() const { return Crashed; }
 

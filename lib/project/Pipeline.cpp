@@ -21,8 +21,8 @@ Pipeline::Pipeline(const Config &Settings, const BuildFlags &Build, ProjectSourc
                    const Cache &Stored, const ProjectOptions &Options)
     : Settings(Settings), Build(Build), Files(Files), Parsers(Stored, Options.Jobs, Options.Limits) {}
 
-Task Pipeline::taskFor(const std::string &Path) const {
-  Task Job{.Path = Path};
+ParseTask Pipeline::taskFor(const std::string &Path) const {
+  ParseTask Job{.Path = Path};
   if (isHostPath(Path))
     Job.Defines = Build.definesOf(Path);
   Job.Defines.insert(Job.Defines.end(), Settings.Defines.begin(), Settings.Defines.end());
@@ -30,7 +30,7 @@ Task Pipeline::taskFor(const std::string &Path) const {
 }
 
 void Pipeline::parseProject(Outcome &Result, const Progress &Report) {
-  std::vector<Task> Tasks;
+  std::vector<ParseTask> Tasks;
   for (const std::string &Path : Files.paths()) {
     const FileKind Kind = mayBeSource(Path) ? kindOf(*Files.read(Path)) : FileKind::Other;
     if (Kind == FileKind::Other)
@@ -49,7 +49,7 @@ void Pipeline::parseProject(Outcome &Result, const Progress &Report) {
 
 std::vector<Unit> Pipeline::parseEdited(const std::vector<Edit> &Edits) {
   EditedSources Edited(Edits, Files);
-  std::vector<Task> Tasks;
+  std::vector<ParseTask> Tasks;
   for (const std::string &Path : filesToParseAgain(Edits, Units))
     Tasks.push_back(taskFor(Path));
   std::vector<Unit> Changed;

@@ -21,7 +21,7 @@ public:
   bool isRepeatable() const { return !Parsers.hasCrashed(); }
 
 private:
-  Task taskFor(const std::string &Path) const;
+  ParseTask taskFor(const std::string &Path) const;
   void parseProject(Outcome &Result, const Progress &Report);
   std::vector<Unit> parseEdited(const std::vector<Edit> &Edits);
   void sumUp(Outcome &Result);

@@ -85,7 +85,7 @@ std::atomic<int> SecondsLeft = -1;
 
   RemoteSources Files(Parent);
   while (const std::optional<std::string> Message = Parent.receive()) {
-    Task Job;
+    ParseTask Job;
     wire::Reader(*Message).into(Job);
     Files.enter(Job.Generation);
     SecondsLeft = static_cast<int>(Limits.Seconds);
@@ -108,7 +108,7 @@ Node tooDeep(Node Current, size_t Depth) {
 
 } // namespace
 
-std::string performTask(const Task &Job, Sources &Files) {
+std::string performTask(const ParseTask &Job, Sources &Files) {
   RecordingSources Recorded(Files);
   Parsed Result = ChosenParser(*Files.read(Job.Path), Job.Defines, Recorded);
   bool Refused = false;

@@ -57,7 +57,7 @@ static std::string answer(Request Asked, wire::Reader &Question, Sources &Files)
 WorkerProcess::WorkerProcess(WorkerLimits Limits) : Limits(Limits) {}
 WorkerProcess::~WorkerProcess() = default;
 
-std::optional<std::string> WorkerProcess::converse(const Task &Job, Sources &Files) {
+std::optional<std::string> WorkerProcess::converse(const ParseTask &Job, Sources &Files) {
   const Channel &Line = *Running->Line;
   Line.send(wire::Writer::of(Job));
   while (std::optional<std::string> Message = Line.receive()) {
@@ -79,7 +79,7 @@ std::string WorkerProcess::failureOf(int Status) const {
   return "the parser crashed";
 }
 
-WorkerProcess::Answer WorkerProcess::perform(const Task &Job, Sources &Files) {
+WorkerProcess::Answer WorkerProcess::perform(const ParseTask &Job, Sources &Files) {
   if (!canStartWorkers())
     return {.Reply = performTask(Job, Files)};
   const bool IsFresh = !Running;

@@ -18,12 +18,12 @@ public:
   explicit WorkerProcess(WorkerLimits Limits);
   ~WorkerProcess();
 
-  Answer perform(const Task &Job, Sources &Files);
+  Answer perform(const ParseTask &Job, Sources &Files);
 
 private:
   struct Child;
 
-  std::optional<std::string> converse(const Task &Job, Sources &Files);
+  std::optional<std::string> converse(const ParseTask &Job, Sources &Files);
   std::string failureOf(int Status) const;
 
   WorkerLimits Limits;

@@ -1,5 +1,5 @@
-// The parent sends a Task. The worker asks for what it needs, which keeps all file access in the parent, and
-// ends with Done.
+// The parent sends a ParseTask. The worker asks for what it needs, which keeps all file access in the parent,
+// and ends with Done.
 #pragma once
 
 #include "lib/project/Dependencies.h"
@@ -10,14 +10,14 @@ namespace revz {
 /// Followed by the channel's handle and the two WorkerLimits.
 inline constexpr std::string_view WorkerFlag = "--internal-worker";
 
-struct Task {
+struct ParseTask {
   std::string Path;
   std::vector<std::string> Defines;
   /// Changes when files get another text.
   uint32_t Generation = 0;
 };
 
-inline auto fieldsOf(Task &Value) {
+inline auto fieldsOf(ParseTask &Value) {
   auto &[Path, Defines, Generation] = Value;
   return std::tie(Path, Defines, Generation);
 }
@@ -33,7 +33,7 @@ enum class Request : uint8_t {
 enum WorkerExit : uint8_t { OutOfTime = 101, OutOfMemory = 102 };
 
 /// Gives Done, the Dependencies, whether the file was refused, and what was Parsed.
-std::string performTask(const Task &Job, Sources &Files);
+std::string performTask(const ParseTask &Job, Sources &Files);
 
 /// Whether this program has called startAsWorkerIfAsked.
 bool canStartWorkers();
