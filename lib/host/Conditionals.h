@@ -1,16 +1,25 @@
 // Decides which arms of each #if are parsed. Depth logic for another API or platform sits in arms that are
-// off by default, so all arms are parsed together wherever they can stand one after the other.
+// off by default, so all arms are parsed, one after the other. Where they split a statement, each arm gets
+// its own copy of that statement. Only where that fails too does the preprocessor choose.
 #pragma once
 
 #include "lib/host/Scan.h"
 
 namespace revz::host {
 
-enum class Treatment : uint8_t {
-  Keep,     ///< The preprocessor sees the directive.
-  Drop,     ///< It does not, but it sees the lines that follow.
-  Dead,     ///< It sees nothing up to the next arm: `#if 0`.
-  Fallback, ///< It sees `#else`, so that one arm is taken.
+/// What the preprocessor sees of a directive.
+struct Treatment {
+  enum Type : uint8_t {
+    Drop,     ///< Only the lines that follow.
+    Keep,     ///< All of it.
+    Dead,     ///< Nothing up to the next arm: `#if 0`.
+    Fallback, ///< `#else`, so that one arm is taken.
+  };
+
+  Type Kind = Drop;
+  /// The code seen in its place: the end of the statement for the arm above, and its start for this arm.
+  Extent Suffix;
+  Extent Prefix;
 };
 
 /// One Treatment for each directive.

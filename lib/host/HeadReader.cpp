@@ -10,9 +10,9 @@ using namespace clang::tok;
 
 /// Export macros, calling conventions and SAL annotations.
 static bool looksLikeAnnotation(llvm::StringRef Name) {
-  static constexpr llvm::StringLiteral Endings[] = {"API",  "APIENTRY", "EXPORT",    "CALL",     "CALLBACK",
-                                                    "CONV", "INLINE",   "_ATTR",     "DECL",     "CONST",
-                                                    "_",    "RESTRICT", "NODISCARD", "CONSTEXPR"};
+  static constexpr llvm::StringLiteral Endings[] = {
+      "API",    "APIENTRY", "EXPORT", "CALL",  "CALLBACK", "CALLTYPE", "DECLSPEC",  "CONV",
+      "INLINE", "_ATTR",    "DECL",   "CONST", "_",        "RESTRICT", "NODISCARD", "CONSTEXPR"};
   return looksLikeMacro(Name) &&
          llvm::any_of(Endings, [&](llvm::StringRef Ending) { return Name.ends_with(Ending); });
 }
@@ -22,8 +22,8 @@ static bool isSpecifier(TokenKind Kind) {
                kw_virtual, kw_explicit, kw_friend, kw_mutable, kw_register, kw_thread_local, kw_consteval,
                kw_constinit, kw_typename, kw_restrict, kw__Thread_local, kw__Noreturn, kw__Atomic,
                kw___thread, kw___forceinline, kw___cdecl, kw___stdcall, kw___fastcall, kw___vectorcall,
-               kw___unaligned, kw__Nonnull, kw__Nullable, kw___extension__, kw_struct, kw_class, kw_union,
-               kw_enum);
+               kw___unaligned, kw__Nonnull, kw__Nullable, kw___extension__, kw_public, kw_struct, kw_class,
+               kw_union, kw_enum);
 }
 
 class TokenView::HeadReader {

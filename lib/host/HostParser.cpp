@@ -45,9 +45,9 @@ private:
     for (uint32_t Index = 0; Index < Scanned.Directives.size();) {
       const Directive &Line = Scanned.Directives[Index];
       Live.push_back(Index);
-      if (Treatments[Index] == Treatment::Dead)
+      if (Treatments[Index].Kind == Treatment::Dead)
         Dead.push_back({Path, Line.End, Scanned.Directives[Line.NextArm].Begin});
-      Index = Treatments[Index] == Treatment::Dead ? Line.NextArm : Index + 1;
+      Index = Treatments[Index].Kind == Treatment::Dead ? Line.NextArm : Index + 1;
     }
   }
 
@@ -103,7 +103,7 @@ private:
             Line.Kind == Directive::Else ? Otherwise : conditionOf(Line, Scanned, Text);
         if (Line.Kind != Directive::Else)
           Otherwise += (Otherwise.empty() ? "!(" : " && !(") + Condition + ')';
-        if (Treatments[Arm] != Treatment::Dead)
+        if (Treatments[Arm].Kind != Treatment::Dead)
           add(Op::Branch, Condition, "", {Path, Line.End, Lines[Line.NextArm].Begin},
               {Path, Line.Begin, Line.End});
       }
@@ -116,12 +116,17 @@ private:
     uint32_t Copied = 0;
     for (const uint32_t Index : Live) {
       const Directive &Line = Scanned.Directives[Index];
-      if (Treatments[Index] == Treatment::Keep)
+      if (Treatments[Index].Kind == Treatment::Keep)
         continue;
       Input.append(Path, Text, Copied, Line.Begin);
-      Copied = Treatments[Index] == Treatment::Dead ? Scanned.Directives[Line.NextArm].Begin : Line.End;
-      if (Treatments[Index] == Treatment::Fallback)
+      Copied = Treatments[Index].Kind == Treatment::Dead ? Scanned.Directives[Line.NextArm].Begin : Line.End;
+      if (Treatments[Index].Kind == Treatment::Fallback)
         Input.append("#else");
+      for (const Extent Copy : {Treatments[Index].Suffix, Treatments[Index].Prefix})
+        if (Copy) {
+          Input.append(Path, Text, Scanned.Code[Copy.First].Begin, Scanned.Code[Copy.End - 1].End);
+          Input.append("\n");
+        }
       Macros.write(Included.lookup(Index), Input, Builder);
     }
     Input.append(Path, Text, Copied, static_cast<uint32_t>(Text.size()));

@@ -42,6 +42,9 @@ void Lowering::declaration(const clang::Decl &Source, Nodes &Out) {
   if (Declared.Kind == Op::Unknown)
     return contents(Source, Out);
 
+  if (View.is(Declared.Name.First, tok::l_square) && Declared.Name)
+    bindings(Declared.Name, Out);
+
   const std::string Text = Writer.spell(Declared.Name.Identifier);
   const std::string Type = Writer.spellType(Declared.Type) + Writer.spell(Declared.Dimensions);
   NodeData Data =
@@ -55,6 +58,13 @@ void Lowering::declaration(const clang::Decl &Source, Nodes &Out) {
     llvm::append_range(Children, Decorate(Declared.Name.Identifier.First, Data));
   contents(Source, Children);
   Out.push_back(Writer.add(Data, Declared.Whole, Children));
+}
+
+/// `auto [Near, Far] = planes()` declares Near and Far with no value, and then `[Near,Far]` with it.
+void Lowering::bindings(Extent Names, Nodes &Out) {
+  for (uint32_t At = Names.First; At < Names.End; ++At)
+    if (View.is(At, tok::identifier))
+      Out.push_back(Writer.add({Op::Var, View.text(At), "auto", {At, At + 1}}));
 }
 
 void Lowering::contents(const clang::Decl &Source, Nodes &Out) {

@@ -85,8 +85,7 @@ uint32_t Lowering::atom(const Piece &Source) {
     return Writer.add({.Whole = Name});
   if (Source.Meaning == Piece::Jump)
     return Writer.add({Op::Jump, View.text(Name.First), "", Name, Name.Identifier});
-  if (tok::isStringLiteral(Kind) ||
-      (Name.End > Name.First + 1 && tok::isStringLiteral(View.kind(Name.First + 1))))
+  if (Source.Meaning == Piece::Text)
     return Writer.add({Op::String, Writer.stringValue(Name), "", Name, Name});
   const bool IsNumber = tok::isLiteral(Kind) || isAny(Kind, tok::kw_true, tok::kw_false);
   return named(IsNumber ? Op::Number : Op::Name, Name, Name, {});

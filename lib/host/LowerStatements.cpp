@@ -63,8 +63,9 @@ uint32_t Lowering::compound(const clang::Stmt &Source) {
     return forLoop(*For);
   if (const auto *Each = dyn_cast<clang::CXXForRangeStmt>(&Source)) {
     statements(Each->getInit(), Before);
-    Children = {statement(Each->getLoopVarStmt()), expression(Each->getRangeInit()),
-                statement(Each->getBody())};
+    statements(Each->getLoopVarStmt(), Before);
+    const uint32_t Element = Before.empty() ? empty() : Before.pop_back_val();
+    Children = {Element, expression(Each->getRangeInit()), statement(Each->getBody())};
     return control(Op::ForEach, Keyword | tokensAt(Each->getRParenLoc()), Children, Before);
   }
   if (const auto *While = dyn_cast<clang::WhileStmt>(&Source)) {

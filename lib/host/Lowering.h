@@ -42,6 +42,7 @@ private:
   Extent tokensAt(clang::SourceLocation Location) { return pieceAt(Location).Source; }
   void members(const clang::DeclContext &Owner, Nodes &Out);
   void declaration(const clang::Decl &Source, Nodes &Out);
+  void bindings(Extent Names, Nodes &Out);
   void contents(const clang::Decl &Source, Nodes &Out);
   void parametersAndBody(const clang::FunctionDecl &Function, Nodes &Out);
   void tags(const Declaration &Declared, Nodes &Out);

@@ -83,6 +83,10 @@ void SkeletonWriter::deepen(unsigned Levels) {
   Deepest = std::max(Deepest, Depth);
 }
 
+bool SkeletonWriter::isMacro(uint32_t Word) const {
+  return View.is(Word, identifier) && looksLikeMacro(View.text(Word)) && !TypeNames.contains(View.text(Word));
+}
+
 bool SkeletonWriter::skip(TokenKind Kind) {
   const bool Found = at(Kind);
   At += Found;

@@ -26,7 +26,7 @@ struct Declaration {
 
 /// One token of the skeleton.
 struct Piece {
-  enum Role : uint8_t { Syntax, Value, Jump, Opaque, Type, Declared };
+  enum Role : uint8_t { Syntax, Value, Text, Jump, Opaque, Type, Declared };
 
   tok::TokenKind Kind = tok::identifier;
   Role Meaning = Syntax;

@@ -46,8 +46,8 @@ bool SkeletonWriter::declares(const Head &Start, Scope Where) const {
     return true;
   // A macro that is a statement with no `;`, or Qt's emit.
   const bool IsOneWord = Start.Type.End == Start.Type.First + 1 && Start.Declared.First == Start.Type.End;
-  const std::string_view Word = View.text(Start.Type.First);
-  if (IsOneWord && (Word == "emit" || (looksLikeMacro(Word) && View.startsLine(Start.Declared.First))))
+  const bool HasOwnLine = View.startsLine(Start.Declared.First) && !View.is(Next, l_brace, semi);
+  if (IsOneWord && (View.text(Start.First) == "emit" || (HasOwnLine && isMacro(Start.First))))
     return false;
   // `a && b(c)` and `if (a * b[0])` are expressions.
   if (View.is(Start.Type.End, ampamp) || (Where == Scope::Condition && (Start.Flags & (Pointer | Reference))))
@@ -63,6 +63,9 @@ bool SkeletonWriter::isStructuredBinding(const Head &Start) const {
 QualifiedName SkeletonWriter::nameInParentheses(uint32_t Open) const {
   if (!View.is(Open, l_paren) || !View.is(View.after(Open), l_paren, l_square))
     return {};
+  // OpenGL's APIENTRYP holds the `*`.
+  if (View.is(Open + 2, identifier) && View.is(Open + 3, r_paren) && isMacro(Open + 1))
+    return QualifiedName::of({Open + 2, Open + 3});
   const uint32_t Sign = View.find(Open + 1, star, amp, caret, comma);
   if (!View.is(Sign, star, amp, caret))
     return {};
@@ -137,7 +140,7 @@ void SkeletonWriter::initializer(Scope Where) {
   if (skip(equal)) {
     put(equal);
     expression(AtComma | AtSecondOperand);
-  } else if (at(l_paren, l_brace)) {
+  } else if (at(l_paren) || (at(l_brace) && !holdsStatements(At))) {
     put(equal);
     list();
   }
@@ -155,7 +158,7 @@ bool SkeletonWriter::opensParameters(const Head &Start, Scope Where) const {
   if (ReturnsNothing || View.is(Next, l_brace, colon, equal, arrow, kw_noexcept, kw_try))
     return true;
   if (IsTyped ? Where == Scope::Class || !View.is(Next, semi, comma) || Next == Open + 2
-              : !MayBeMacro || (Where == Scope::Class && !looksLikeMacro(View.text(Start.First))))
+              : !MayBeMacro || (Where == Scope::Class && !isMacro(Start.First)))
     return true;
   for (uint32_t Here = Open + 1; !View.closes(Here);) {
     const Head Parameter = View.head(Here, Context::Statement);
@@ -233,7 +236,8 @@ Extent SkeletonWriter::functionSuffix() {
     } else if (at(kw_requires)) {
       --At;
       skipTemplateHead();
-    } else if ((IsWord && (!View.startsLine(At) || View.is(At + 1, l_brace, semi))) ||
+    } else if ((IsWord && (!View.startsLine(At) || View.is(At + 1, l_brace, semi, equal, kw_noexcept) ||
+                           View.text(At + 1) == "override")) ||
                at(kw_noexcept, kw_throw, kw_volatile, kw_mutable, kw_constexpr, kw_try, amp, ampamp) ||
                View.text(At) == "override" || View.text(At) == "final") {
       At = View.is(At + 1, l_paren) ? View.after(At + 1) : At + 1;

@@ -80,17 +80,14 @@ bool SkeletonWriter::endsExpression(unsigned Stops, unsigned OpenQuestions) cons
 
 bool SkeletonWriter::operand() {
   const TokenKind Kind = View.kind(At);
-  if (const QualifiedName Name = View.name(At, Context::Expression);
-      Name && !isStringLiteral(View.kind(Name.End))) {
+  if (const uint32_t End = afterStrings(); End > At) {
+    take(Piece::Text, End);
+  } else if (const QualifiedName Name = View.name(At, Context::Expression)) {
     namedOperand(Name);
-  } else if (isStringLiteral(Kind) || (Kind == identifier && isStringLiteral(View.kind(At + 1)))) {
-    // Macros such as PRIu64 stand for more of the string.
-    uint32_t End = At + 1;
-    while (isStringLiteral(View.kind(End)) ||
-           (View.is(End, identifier) && !View.startsLine(End) && !View.is(End + 1, l_paren)))
-      ++End;
-    take(Piece::Value, End);
-  } else if (isPrefixOperator(Kind)) {
+  } else if (Kind == caret && View.is(At + 1, l_paren, l_brace)) {
+    ++At; // An Objective-C block.
+    lambda();
+  } else if (isPrefixOperator(Kind) && !(Kind == kw_throw && View.is(At + 1, semi))) {
     take(exclaim);
     return false;
   } else if (Kind == l_paren) {
@@ -105,6 +102,24 @@ bool SkeletonWriter::operand() {
     return keywordOperand();
   }
   return true;
+}
+
+/// Past the adjacent string literals at the cursor. Unknown macros among them stand for more text.
+uint32_t SkeletonWriter::afterStrings() const {
+  constexpr unsigned MaxMacrosInARow = 8;
+  uint32_t End = At, Here = At;
+  for (unsigned Macros = 0; Macros < MaxMacrosInARow;) {
+    if (isStringLiteral(View.kind(Here))) {
+      End = ++Here;
+      Macros = 0;
+    } else if (View.is(Here, identifier)) {
+      Here = End > At && View.is(Here + 1, l_paren) ? View.after(Here + 1) : Here + 1;
+      ++Macros;
+    } else {
+      break;
+    }
+  }
+  return End > At && (View.closes(Here) || View.is(Here, comma, semi)) ? Here : End;
 }
 
 bool SkeletonWriter::keywordOperand() {
@@ -221,7 +236,7 @@ static bool looksLikeNumberType(llvm::StringRef Name) {
 bool SkeletonWriter::isCast(const Head &Inside) const {
   const uint32_t Next = Inside.End + 1;
   const TokenKind Kind = View.kind(Next);
-  if (Kind != l_paren && !isAny(Kind, minus, plus, star, amp, plusplus, minusminus))
+  if (!isAny(Kind, l_paren, l_square, minus, plus, star, amp, plusplus, minusminus))
     return isAny(Kind, exclaim, tilde, identifier, coloncolon) || isLiteral(Kind) || getKeywordSpelling(Kind);
   const std::string_view Name = View.text(Inside.Type.Identifier.First);
   if (Inside.HasKeyword || Inside.Flags || TypeNames.contains(Name) || looksLikeNumberType(Name))

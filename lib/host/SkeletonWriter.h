@@ -42,6 +42,7 @@ private:
   void deepen(unsigned Levels);
   template <typename... Kinds> bool at(Kinds... Choices) const { return View.is(At, Choices...); }
   bool skip(tok::TokenKind Kind);
+  bool isMacro(uint32_t Word) const;
 
   // SkeletonTypes.cpp
   void members(Scope Where);
@@ -86,6 +87,7 @@ private:
   bool endsExpression(unsigned Stops, unsigned OpenQuestions) const;
   /// False for a prefix operator, which the next one completes.
   bool operand();
+  uint32_t afterStrings() const;
   bool keywordOperand();
   void namedOperand(QualifiedName Name);
   bool postfix();

@@ -27,6 +27,9 @@ TokenView::TokenView(std::span<const CodeToken> Tokens)
   for (uint32_t At = 0; At < Tokens.size(); ++At) {
     const TokenKind Kind = Kinds[At] = Tokens[At].Kind;
     Afters[At] = At + 1;
+    // COM's word for a struct.
+    if (Kind == identifier && At > 0 && Tokens[At - 1].StartsLine && Tokens[At - 1].Text == "interface")
+      Kinds[At - 1] = kw_struct;
     if (isAny(Kind, l_paren, l_square, l_brace))
       Open.push_back(At);
     if (!closes(At))

@@ -12,7 +12,7 @@ namespace revz {
 
 bool isHostPath(std::string_view Path) {
   return isOneOf(extensionOf(Path), {"c", "cc", "cpp", "cxx", "c++", "cppm", "ixx", "h", "hh", "hpp", "hxx",
-                                     "h++", "inl", "ipp", "tpp", "txx", "tcc"});
+                                     "h++", "inl", "ipp", "tpp", "txx", "tcc", "mm"});
 }
 
 bool mayBeSource(std::string_view Path) { return isHostPath(Path) || mayBeShader(Path); }
