@@ -123,9 +123,9 @@ private:
       Gaps.push_back(
           {Shader.toSpan(Shader.Tokens[*At].Use),
            Each.Kind == Op::Unknown ? "could not parse this declaration"
-           : Deep ? llvm::formatv("'{0}' nests too deeply (the limit is {1} levels)", Each.Name, MaxNesting)
-                        .str()
-                  : "could not parse this part of '" + Each.Name + "'"});
+           : Deep
+               ? llvm::formatv("'{0}' nests too deeply (the limit is {1} levels)", Each.Name, MaxLevels).str()
+               : "could not parse this part of '" + Each.Name + "'"});
     }
   }
 
