@@ -1,5 +1,7 @@
 #include "rules/Rules.h"
 
+#include "rules/engines/EngineRules.h"
+
 namespace revz {
 
 void runRules([[maybe_unused]] Analysis &Run) {
@@ -10,6 +12,9 @@ void runRules([[maybe_unused]] Analysis &Run) {
   // Arithmetic on depth, in shaders and on the host.
 
   // Engines.
+  findEvergineSites(Run);
+  findUnityOffsets(Run);
+  findEffectStates(Run);
 
   // Precision.
 }

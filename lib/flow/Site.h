@@ -38,6 +38,8 @@ struct Site {
   Fix Confidence = Fix::None;
   std::vector<Edit> Edits; ///< Applied all or none. Sites may share an edit, which is made once.
   std::vector<Reason> Because;
+  /// An engine's asset that was written for forward depth, so that it must change even if it looks reversed.
+  bool IsForwardAsset = false;
 };
 
 } // namespace revz

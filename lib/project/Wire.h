@@ -28,9 +28,9 @@ inline auto fieldsOf(Edit &Value) {
 }
 inline auto fieldsOf(Site &Value) {
   auto &[Rule, Where, Direction, DepthSpace, Level, AffectsPicture, Message, Advice, Confidence, Edits,
-         Because] = Value;
+         Because, IsForwardAsset] = Value;
   return std::tie(Rule, Where, Direction, DepthSpace, Level, AffectsPicture, Message, Advice, Confidence,
-                  Edits, Because);
+                  Edits, Because, IsForwardAsset);
 }
 inline auto fieldsOf(Outcome &Value) {
   auto &[Sites, Gaps, Failed, Marked, Vendored, HostFiles, ShaderFiles] = Value;
