@@ -1,5 +1,6 @@
 #include "lib/host/CrossCheck.h"
 
+#include "lib/host/Conditionals.h"
 #include "lib/source/Words.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -34,6 +35,33 @@ static void findUnexpanded(const SourceFile &File, const Scan &Scanned, const ll
                                                "select it with -D",
                                   Token.in(File.text()))});
     IsReported = true;
+  }
+}
+
+/// Whether an #if around Line chooses between the two conventions, so that each arm is meant as it stands.
+static bool isBehindSwitch(const Directive &Line, const Scan &Scanned, std::string_view Text) {
+  return Line.Enclosing != Directive::None &&
+         mentions(conditionOf(Scanned.Directives[Line.Enclosing], Scanned, Text), {"revers", "invert"});
+}
+
+/// A name has one definition at a time, so these cannot be parsed together as code is.
+static void findInactiveMacros(const SourceFile &File, const Scan &Scanned,
+                               const llvm::BitVector &IsAccounted, std::vector<Gap> &Gaps) {
+  for (const Directive &Line : Scanned.Directives) {
+    const std::span<const RawToken> Words = Scanned.operandsOf(Line);
+    if (Line.Kind != Directive::Define || IsAccounted[Words[0].Begin])
+      continue;
+    const std::string_view Name = Words[0].in(File.text());
+    const bool HoldsDepth = std::ranges::any_of(Words.subspan(1), [&](const RawToken &Word) {
+      const std::string_view Text = Word.in(File.text());
+      if (Word.Kind == tok::numeric_constant)
+        return Text.find('.') != std::string_view::npos && concernsDepth(Name);
+      return Word.Kind == tok::raw_identifier && concernsDepth(Text);
+    });
+    if (HoldsDepth && !isBehindSwitch(Line, Scanned, File.text()))
+      Gaps.push_back(
+          {{File.path(), Words[0].Begin, Words[0].End},
+           llvm::formatv("this definition of `{0}` is in an inactive #if branch; select it with -D", Name)});
   }
 }
 
@@ -72,6 +100,7 @@ std::vector<Gap> crossCheck(const SourceFile &File, uint32_t FileId, const Scan 
 
   std::vector<Gap> Gaps;
   findUnexpanded(File, Scanned, IsAccounted, Expanded, Gaps);
+  findInactiveMacros(File, Scanned, IsAccounted, Gaps);
   findLost(File, Expanded.Tokens, Losses, Gaps);
   std::ranges::sort(Gaps, {}, &Gap::Where);
   const auto Repeats =

@@ -72,7 +72,8 @@ public:
 
   void MacroDefined(const clang::Token &Name, const clang::MacroDirective *Definition) override {
     const clang::MacroInfo &Macro = *Definition->getMacroInfo();
-    const bool IsPreamble = originOf(Name.getLocation(), 0).File == 0;
+    Result.Consumed.push_back(originOf(Name.getLocation(), Name.getLength()));
+    const bool IsPreamble = Result.Consumed.back().File == 0;
     if (Result.Overflow ||
         (!IsPreamble && (isBetterLeftAsCall(Macro) || isApiName(Name.getIdentifierInfo()->getName(), Macro))))
       Name.getIdentifierInfo()->setHasMacroDefinition(false);

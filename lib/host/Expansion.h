@@ -14,7 +14,8 @@ inline constexpr size_t MaxExpandedTokens = 2'000'000;
 
 struct Expansion {
   std::vector<CodeToken> Tokens;
-  /// What was used up on the way: the names of macros, and uses that quote or paste their arguments.
+  /// What was used up on the way: the names of macros where defined and used, and uses that quote or paste
+  /// their arguments.
   std::vector<Range> Consumed;
   /// The use of a macro that passed a limit. From there on no macro is expanded.
   std::optional<Range> Overflow;

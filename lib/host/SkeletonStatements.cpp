@@ -9,11 +9,20 @@ void SkeletonWriter::block(Action Prologue) {
     if (Prologue)
       Prologue();
     const unsigned Base = Depth;
+    unsigned OpenIfs = 0;
     bool IsComplete = true;
     while (!View.closes(At) && Depth <= MaxLevels) {
+      // The `if` of an `else` may be in another arm of an #if, or in an unknown macro.
+      if ((OpenIfs == 0 || !IsComplete) && skip(kw_else))
+        continue;
+      At = View.afterAttributes(At);
+      OpenIfs += at(kw_if);
+      OpenIfs -= OpenIfs && at(kw_else);
       IsComplete = statement();
-      if (IsComplete && !at(kw_else, kw_while, kw_catch))
+      if (IsComplete && !at(kw_else, kw_while, kw_catch)) {
         Depth = Base;
+        OpenIfs = 0;
+      }
     }
     if (!IsComplete)
       put(semi);
@@ -22,7 +31,6 @@ void SkeletonWriter::block(Action Prologue) {
 }
 
 bool SkeletonWriter::statement() {
-  At = View.afterAttributes(At);
   switch (View.kind(At)) {
   case kw_if:
   case kw_for:

@@ -75,7 +75,8 @@ uint32_t TokenView::afterTemplateArguments(uint32_t At, Context Where) const {
     if (Kind == semi || (Where != Context::Declaration && suggestsComparison(Kind, kind(Here + 1))))
       break;
     Depth += Kind == less ? 1 : Kind == greater ? -1 : Kind == greatergreater ? -2 : 0;
-    if (Depth == 0 && (Where != Context::Expression || mayFollowTemplate(kind(Here + 1))))
+    const bool IsPlain = Here == At + 2 || isBuiltinType(kind(Here - 1)); // `pi_v<float> * 2`
+    if (Depth == 0 && (Where != Context::Expression || IsPlain || mayFollowTemplate(kind(Here + 1))))
       return Here + 1;
     if (Depth <= 0)
       break;
