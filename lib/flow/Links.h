@@ -8,6 +8,8 @@ namespace revz {
 class Sources;
 
 enum class ClipRange : uint8_t { ZeroToOne, MinusOneToOne };
+/// OpenGL is the one API whose clip z is -1..1. Mixed is an engine with OpenGL and another back end.
+enum class ApiFamily : uint8_t { Unknown, OpenGl, Other, Mixed };
 enum class Answer : uint8_t { Unknown, No, Yes };
 
 struct Binding {
@@ -22,6 +24,14 @@ public:
   Links(const Program &Code, Sources &Files);
   ~Links();
 
+  /// A repository may hold many programs, which share some units. The numbers of those that hold this one.
+  std::vector<unsigned> programsOf(const Unit &Code) const;
+  bool inOneProgram(const Unit &First, const Unit &Second) const;
+  /// The host and shader units of every program that holds this unit.
+  std::vector<const Unit *> unitsAround(const Unit &Code) const;
+  /// The units of a host file and of the project's headers that it includes, directly or not.
+  std::vector<const Unit *> unitsIncludedBy(const Unit &Host) const;
+  ApiFamily apiOf(const Unit &Code) const;
   /// The range of clip z, as the code stands, in the program that this unit belongs to.
   ClipRange clipRangeOf(const Unit &Code) const;
   /// The other shader units that run in one pipeline with this one.

@@ -1,0 +1,251 @@
+#include "lib/links/ShaderMap.h"
+
+#include "lib/links/Syntax.h"
+#include "lib/source/Words.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringMap.h>
+
+namespace revz {
+
+static std::string familyOf(std::string_view Name) {
+  std::string Family;
+  for (const std::string &Word : wordsOf(Name))
+    if (!isOneOf(Word, {"vert", "vertex", "vs",   "vsh",      "vp",   "frag", "fragment", "fs",     "fsh",
+                        "fp",   "ps",     "psh",  "pixel",    "geom", "gs",   "geometry", "tesc",   "tese",
+                        "tcs",  "tes",    "hs",   "ds",       "v",    "f",    "glsl",     "hlsl",   "shader",
+                        "src",  "source", "code"}))
+      Family += Word;
+  return Family;
+}
+
+/// `Shaders\Sky.vert.spv` gives `sky.vert`.
+static std::string sourceNameOf(std::string_view Spelling) {
+  std::string Name = llvm::StringRef(fileNameOf(Spelling)).lower();
+  for (const std::string_view Compiled : {".h", ".inc", ".spv", ".spirv", ".cso", ".dxil", ".dxbc", ".bin"})
+    if (Name.ends_with(Compiled))
+      Name.resize(Name.size() - Compiled.size());
+  return Name;
+}
+
+/// How many folders two paths share, counted from the files upwards.
+static int sharedTail(std::string_view First, std::string_view Second) {
+  int Count = 0;
+  for (First = folderOf(First), Second = folderOf(Second);
+       !First.empty() && llvm::StringRef(fileNameOf(First)).equals_insensitive(fileNameOf(Second));
+       First = folderOf(First), Second = folderOf(Second))
+    ++Count;
+  return Count;
+}
+
+/// How many folders two paths share, counted from the root.
+static int sharedHead(std::string_view First, std::string_view Second) {
+  return static_cast<int>(std::count(First.begin(), std::ranges::mismatch(First, Second).in1, '/'));
+}
+
+static Node scopeOf(Node Mention) {
+  const Node Function = Mention.enclosing(Op::Function);
+  return Function ? Function : Mention.unit().root();
+}
+
+ShaderMap::ShaderMap(const Program &Code, const HostPrograms &Hosts) : Hosts(Hosts) {
+  for (const Unit &Each : Code.units()) {
+    if (!Each.isShader())
+      continue;
+    const std::string_view Label = Each.string(Each.info().Label);
+    Shader &Owner = Shaders[{Each.path(), Label}];
+    if (Owner.Units.empty()) {
+      Owner = {Each.path(), Label, familyOf(Label.empty() ? stemOf(Each.path()) : Label)};
+      ByFolder[folderOf(Each.path())].push_back(&Owner);
+    }
+    Owner.Units.push_back(&Each);
+    ByUnit[&Each] = &Owner;
+  }
+  if (Shaders.empty())
+    return;
+  findFileMentions();
+  findLabelMentions(Code);
+  for (auto &[Scope, Mentions] : ByScope)
+    std::ranges::stable_sort(Mentions, precedes, [](const auto &Mention) { return Mention.first; });
+  for (auto &[Key, Each] : Shaders)
+    if (Each.Programs.none())
+      Each.Programs = Hosts.at(Each.Path);
+}
+
+void ShaderMap::findFileMentions() {
+  llvm::StringMap<std::vector<Shader *>> ByName;
+  for (auto &[Key, Each] : Shaders) {
+    if (Hosts.find(Each.Path))
+      continue;
+    ByName[llvm::StringRef(fileNameOf(Each.Path)).lower()].push_back(&Each);
+    ByName[llvm::StringRef(stemOf(Each.Path)).lower()].push_back(&Each);
+  }
+  std::vector<Node> Bare;
+  for (const HostPrograms::File &Host : Hosts.files()) {
+    const Unit &Code = *Host.Units.front();
+    for (uint32_t Text = 1; Text < Code.stringCount(); ++Text) {
+      for (const uint32_t Id : Code.occurrences(Text)) {
+        const Node Where(&Code, Id);
+        // An include that resolves is a host header. A compiled shader's header is made by the build.
+        if (!Where.is(Op::String) && !(Where.is(Op::Include) && Where.detail().empty()))
+          break;
+        const auto Found = ByName.find(sourceNameOf(Where.text()));
+        if (Found == ByName.end())
+          break;
+        if (Where.is(Op::String) && Where.text().find_first_of("./") != std::string_view::npos)
+          mention(Where, Where.text(), Found->second);
+        else
+          Bare.push_back(Where);
+      }
+    }
+  }
+  // A bare word may as well be a uniform's name, so it counts only for shaders that nothing else names.
+  for (auto &Entry : ByName)
+    std::erase_if(Entry.second, [](const Shader *Each) { return !Each->Mentions.empty(); });
+  for (const Node Where : Bare)
+    mention(Where, Where.text(), ByName[sourceNameOf(Where.text())]);
+}
+
+/// Several files may tie, as a shader's GLSL and HLSL versions do.
+void ShaderMap::mention(Node Where, std::string_view Spelling, const std::vector<Shader *> &Candidates) {
+  const auto Fit = [&](const Shader *Each) {
+    return std::pair(sharedTail(Spelling, Each->Path), sharedHead(Where.path(), Each->Path));
+  };
+  std::pair Best(0, 0);
+  for (const Shader *Each : Candidates)
+    Best = std::max(Best, Fit(Each));
+  for (Shader *Each : Candidates)
+    if (Fit(Each) == Best)
+      record(Where, *Each);
+}
+
+void ShaderMap::findLabelMentions(const Program &Code) {
+  for (auto &[Key, Each] : Shaders) {
+    const HostPrograms::File *Host = Hosts.find(Each.Path);
+    if (!Host)
+      continue;
+    Each.Programs = Host->Programs;
+    if (Each.Label.empty())
+      continue;
+    for (const Node Use : Code.named(Each.Label))
+      if (Use.is(Op::Name) && Code.declarationOf(Use).path() == Each.Path)
+        record(Use, Each);
+  }
+}
+
+void ShaderMap::record(Node Where, Shader &Named) {
+  Named.Mentions.push_back(Where);
+  Named.Programs |= Hosts.at(Where.unit().path());
+  ByScope[scopeOf(Where)].emplace_back(Where, &Named);
+}
+
+const std::vector<Node> &ShaderMap::mentionsOf(const Unit &Shader) const {
+  static const std::vector<Node> None;
+  const auto Found = ByUnit.find(&Shader);
+  return Found == ByUnit.end() ? None : Found->second->Mentions;
+}
+
+const ProgramSet &ShaderMap::programsOf(const Unit &Code) const {
+  const auto Found = ByUnit.find(&Code);
+  return Found == ByUnit.end() ? Hosts.at(Code.path()) : Found->second->Programs;
+}
+
+std::vector<const Unit *> ShaderMap::shadersOf(const ProgramSet &Programs) const {
+  std::vector<const Unit *> Units;
+  for (const auto &[Key, Each] : Shaders)
+    if (Each.Programs.anyCommon(Programs) || Hosts.count() == 0)
+      Units.insert(Units.end(), Each.Units.begin(), Each.Units.end());
+  return Units;
+}
+
+/// The other stages named in one statement with Self. Else those of its family in the same function, or
+/// else the stages loaded around it, where a stage that is loaded again starts the next pipeline.
+ShaderMap::Group ShaderMap::namedWith(const Shader &Self, Node Mention) const {
+  Group InStatement, InFamily, Around;
+  std::map<Stage, const Shader *> Loaded;
+  const auto Flush = [&] {
+    if (Loaded.contains(Self.stage()) && Loaded[Self.stage()] == &Self)
+      for (const auto &[Which, Each] : Loaded)
+        Around.push_back(Each);
+  };
+  size_t Rivals = 0;
+  for (const auto &[Where, Other] : ByScope.at(scopeOf(Mention))) {
+    const bool IsTwin = Other->Units.front()->info().Lang != Self.Units.front()->info().Lang;
+    if (IsTwin || Other->stage() == Stage::Compute)
+      continue;
+    if (!Loaded.empty() && Other->stage() <= Loaded.rbegin()->first) {
+      Flush();
+      Loaded.erase(Loaded.lower_bound(Other->stage()), Loaded.end());
+    }
+    Loaded[Other->stage()] = Other;
+    const bool SharesStatement = statementOf(Where) == statementOf(Mention);
+    if (Other->stage() == Self.stage()) {
+      Rivals += SharesStatement && Other != &Self;
+      continue;
+    }
+    if (SharesStatement)
+      InStatement.push_back(Other);
+    if (Other->Family == Self.Family)
+      InFamily.push_back(Other);
+  }
+  Flush();
+  if (!InStatement.empty() && Rivals == 0)
+    return InStatement;
+  return InFamily.empty() || llvm::is_contained(Around, InFamily.front()) ? Around : InFamily;
+}
+
+/// Whether Later takes inputs, and Earlier has an output of each name.
+static bool feeds(const Unit &Earlier, const Unit &Later) {
+  bool TakesInput = false;
+  for (const Node Input : Later.root().children(Op::Var)) {
+    if (!Input.tag("in"))
+      continue;
+    TakesInput = true;
+    if (std::ranges::none_of(Earlier.named(Input.text()), [](Node Output) { return !!Output.tag("out"); }))
+      return false;
+  }
+  return TakesInput;
+}
+
+ShaderMap::Group ShaderMap::neighboursOf(const Shader &Self) const {
+  Group SameFamily, SameInterface;
+  for (const Shader *Other : ByFolder.at(folderOf(Self.Path))) {
+    if (Other->stage() == Self.stage() || Other->stage() == Stage::Compute ||
+        (!Self.Label.empty() && Other->Path != Self.Path))
+      continue;
+    if (Other->Family == Self.Family)
+      SameFamily.push_back(Other);
+    const auto [Earlier, Later] = Self.stage() < Other->stage() ? std::pair(&Self, Other) : std::pair(Other, &Self);
+    if (SameFamily.empty() && feeds(*Earlier->Units.front(), *Later->Units.front()))
+      SameInterface.push_back(Other);
+  }
+  return SameFamily.empty() ? SameInterface : SameFamily;
+}
+
+std::vector<const Unit *> ShaderMap::pipelineOf(const Unit &Code) const {
+  const auto Found = ByUnit.find(&Code);
+  if (Found == ByUnit.end() || Code.info().ShaderStage == Stage::Compute)
+    return {};
+  const Shader &Self = *Found->second;
+  Group Others;
+  for (const Node Mention : Self.Mentions)
+    llvm::append_range(Others, namedWith(Self, Mention));
+  std::erase(Others, &Self);
+  const auto IsOtherStage = [&](const Unit *Each) {
+    return Each->info().ShaderStage != Code.info().ShaderStage;
+  };
+  const bool IsWholePipeline = std::ranges::any_of(Self.Units, IsOtherStage);
+  if (Others.empty() && !IsWholePipeline)
+    Others = neighboursOf(Self);
+  if (IsWholePipeline)
+    Others = {&Self};
+
+  std::vector<const Unit *> Units;
+  for (const Shader *Other : Others)
+    for (const Unit *Each : Other->Units)
+      if (IsOtherStage(Each) && !llvm::is_contained(Units, Each))
+        Units.push_back(Each);
+  return Units;
+}
+
+} // namespace revz

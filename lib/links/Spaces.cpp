@@ -1,0 +1,235 @@
+#include "lib/links/Spaces.h"
+
+#include "lib/links/Syntax.h"
+#include "lib/source/Words.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace revz {
+
+static constexpr int MaxHops = 3;
+
+bool isShadowName(std::string_view Name) {
+  if (!mentions(Name, {"shadow", "cascade", "csm", "pcf", "vsm", "light", "sun"}))
+    return false;
+  const std::vector<std::string> Words = wordsOf(Name);
+  bool Found = false;
+  for (size_t At = 0; At < Words.size(); ++At) {
+    const std::string &Word = Words[At];
+    // Contact and screen-space shadows march through the scene's depth.
+    if (isOneOf(Word, {"scene", "contact", "screen", "screenspace", "no", "shadowed"}))
+      return false;
+    Found |= Word.starts_with("shadow") || isOneOf(Word, {"cascade", "cascades", "csm", "pcf", "vsm"});
+    Found |= At > 0 && isOneOf(Words[At - 1], {"light", "sun"}) &&
+             isOneOf(Word, {"proj", "projection", "ortho", "fov", "space", "view", "frustum", "camera", "matrix",
+                            "mvp", "vp", "pov"});
+  }
+  return Found;
+}
+
+/// A path counts by its file name, as a sample's folder may be named after shadows.
+static bool hasShadowName(Node Root) {
+  return !!findIn(Root, [](Node Part) { return isShadowName(fileNameOf(Part.text())); });
+}
+
+static bool bindsFramebuffer(Node Call) { return Call.is(Op::Call) && mentions(Call.text(), {"bindframebuffer"}); }
+
+/// An OpenGL framebuffer that is set up to take no colour.
+static bool isSetUpForDepthOnly(Node Bind) {
+  const Node Next = findIn(Bind.enclosing(Op::Function), [&](Node Call) {
+    return precedes(Bind, Call) && (bindsFramebuffer(Call) || Call.is(Op::Call, "glDrawBuffer"));
+  });
+  return Next.is(Op::Call, "glDrawBuffer") && Next.argument(0).text() == "GL_NONE";
+}
+
+bool isShadowTarget(const Program &Code, Node Target) {
+  if (hasShadowName(Target))
+    return true;
+  AccessPath Path = accessPathOf(Target);
+  const Node Declaration = Code.declarationOf(Path.Root);
+  if (!Declaration)
+    return false;
+  if (Path.Fields.empty())
+    return llvm::any_of(Code.usesOf(Declaration), [](Node Use) {
+      return bindsFramebuffer(callTaking(Use)) && isSetUpForDepthOnly(callTaking(Use));
+    });
+  // `pass.framebuffer` is a shadow map's if `pass` is sized or sampled as one.
+  Path.Fields.pop_back();
+  return llvm::any_of(Code.usesOf(Declaration), [&](Node Use) {
+    std::vector<std::string_view> Used = accessPathOf(wholeAccess(Use)).Fields;
+    Used.resize(Path.Fields.size());
+    const Node Statement = statementOf(Use);
+    return Used == Path.Fields && (Statement.is(Op::Var) ? isShadowName(Statement.text())
+                                                         : Statement.is(Op::Assign) && hasShadowName(Statement));
+  });
+}
+
+/// What a statement selects to draw into, or null.
+static Node targetOf(Node Statement) {
+  if (bindsFramebuffer(Statement))
+    return Statement[Statement.size() - 1];
+  if (Statement.is(Op::Call, "OMSetRenderTargets"))
+    return Statement[Statement.size() - 1];
+  const bool IsField = Statement.is(Op::Assign) && Statement[0].is(Op::Member) &&
+                       isOneOf(Statement[0].text(), {"renderPass", "framebuffer"});
+  return IsField ? Statement[1] : Node();
+}
+
+static bool consumesDescription(Node Statement) {
+  return !!findIn(Statement, [](Node Call) {
+    return Call.is(Op::Call) && mentions(Call.text(), {"beginrenderpass", "creategraphicspipeline"});
+  });
+}
+
+/// The space of the target that is selected for Place: the last one before it, unless Place is part of a
+/// description that gets another before it is used.
+std::optional<Space> Spaces::ofPass(Node Place) const {
+  for (Node Statement = statementOf(Place); Statement && !Statement.is(Op::Function); Statement = Statement.parent()) {
+    const Node Block = Statement.parent();
+    if (!Block.is(Op::Block))
+      continue;
+    const size_t At = Statement.indexInParent();
+    Node Target;
+    for (size_t Index = At; Index < Block.size() && !consumesDescription(Block[Index]); ++Index)
+      if (Block[Index].is(Op::Assign) && targetOf(Block[Index]))
+        Target = targetOf(Block[Index]);
+    for (size_t Index = At; !Target && Index-- > 0;)
+      Target = targetOf(Block[Index]);
+    if (Target)
+      return isShadowTarget(Code, Target) ? Space::Shadow : Space::Scene;
+  }
+  return std::nullopt;
+}
+
+/// Whether the local that a statement sets goes on into a variable or uniform with a shadow's name.
+bool Spaces::flowsToShadowName(Node Statement, int Hops) const {
+  const Node Local = Statement.is(Op::Assign) ? Code.declarationOf(Statement[0]) : Statement;
+  if (Hops == MaxHops || !Local.is(Op::Var) || !Local.parent().is(Op::Block) || !mentions(Local.text(), {"proj"}))
+    return false;
+  bool Found = false;
+  for (const Node Use : Code.usesOf(Local)) {
+    const Node Next = statementOf(Use);
+    if (Next == Statement)
+      continue;
+    const bool IsShadow = Next.is(Op::Var) ? isShadowName(Next.text()) : hasShadowName(Next);
+    if (!IsShadow && !flowsToShadowName(Next, Hops + 1))
+      return false;
+    Found = true;
+  }
+  return Found;
+}
+
+static bool holdsWhenShadow(Node Condition) {
+  return !Condition.is(Op::Unary, "!") && !Condition.is(Op::Binary, "!=") && hasShadowName(Condition);
+}
+
+static Node labelAbove(Node Statement) {
+  for (size_t Index = Statement.indexInParent(); Index-- > 0;)
+    if (Statement.parent()[Index].is(Op::Case))
+      return Statement.parent()[Index];
+  return {};
+}
+
+bool Spaces::isInShadowScope(Node Place) const {
+  for (Node Inner = Place, Outer = Place.parent(); Outer; Inner = Outer, Outer = Outer.parent()) {
+    if (Outer.is(Op::If) && Inner == Outer[1] && holdsWhenShadow(Outer[0]))
+      return true;
+    if (Outer.parent().is(Op::Switch) && Outer.is(Op::Block) && hasShadowName(labelAbove(Inner)))
+      return true;
+    if ((Outer.is(Op::Function) || Outer.is(Op::Record) || Outer.is(Op::Var)) &&
+        (isShadowName(Outer.text()) || isShadowName(Outer.tag("scope").detail())))
+      return true;
+  }
+  // A file that is a whole sample is named after its subject, and draws the scene too.
+  const std::string_view Path = Place.path();
+  const HostPrograms::File *Host = Hosts.find(Path);
+  const bool IsWhole = Host ? Host->HasEntry || stemOf(Path) == fileNameOf(folderOf(Path)) : Path == Place.unit().path();
+  return !IsWhole && isShadowName(stemOf(Path));
+}
+
+Space Spaces::ofAll(const std::vector<Node> &Places, int Hops) {
+  constexpr size_t MostPlaces = 200;
+  bool InShadow = false, InScene = Places.empty() || Places.size() > MostPlaces || Hops == MaxHops;
+  if (InScene)
+    return Space::Scene;
+  for (const Node Each : Places) {
+    const Space Found = inHost(Each, Hops + 1);
+    InShadow |= Found != Space::Scene;
+    InScene |= Found != Space::Shadow;
+  }
+  if (!InShadow)
+    return Space::Scene;
+  return InScene ? Space::Both : Space::Shadow;
+}
+
+Space Spaces::inHost(Node Place, int Hops) {
+  const Node Statement = statementOf(Place);
+  for (Node Part = Place; Part != Statement; Part = Part.parent())
+    if (Part.parent().is(Op::Select) && Part != Part.parent()[0] && holdsWhenShadow(Part.parent()[0]))
+      return Part == Part.parent()[1] ? Space::Shadow : Space::Scene;
+  if (hasShadowName(Statement) || flowsToShadowName(Statement, 0) || isInShadowScope(Place))
+    return Space::Shadow;
+  if (const std::optional<Space> Pass = ofPass(Place))
+    return *Pass;
+  // A preset or a helper belongs to those who use it.
+  if (const Node Function = Place.enclosing(Op::Function))
+    return ofAll(Code.callersOf(Function), Hops);
+  return Statement.is(Op::Var) ? ofAll(Code.usesOf(Statement), Hops) : Space::Scene;
+}
+
+/// The space of the depth textures and light matrices that a shader's expression is computed from.
+std::optional<Space> Spaces::ofInputs(Node Expression, int Hops) {
+  std::optional<Space> Found;
+  Expression.walk([&](Node Part) {
+    if (Found == Space::Shadow)
+      return;
+    const Node Declaration = Part.is(Op::Name) ? Code.declarationOf(Part) : Node();
+    const std::string_view Type = Declaration.detail();
+    if (mentions(Type, {"sampler", "texture"}) && Linked.bindingOf(Declaration).HoldsDepth == Answer::Yes)
+      Found = Linked.bindingOf(Declaration).DepthSpace;
+    else if (isShadowName(Part.text()) || Type.ends_with("Shadow") || Part.text().starts_with("SampleCmp"))
+      Found = Space::Shadow;
+    else if (Declaration.enclosing(Op::Function) && Hops < MaxHops)
+      for (const Node Value : Code.valuesOf(Declaration))
+        if (const std::optional<Space> Input = Found ? Found : ofInputs(Value, Hops + 1))
+          Found = Input;
+  });
+  return Found;
+}
+
+static bool writesColour(const Unit &Shader) {
+  if (Shader.info().ShaderStage != Stage::Fragment)
+    return false;
+  const auto IsTarget = [](Node Tag) { return mentions(Tag.detail(), {"sv_target", "color"}); };
+  return !Shader.named("gl_FragColor").empty() || !Shader.named("gl_FragData").empty() ||
+         llvm::any_of(Shader.named("semantic"), IsTarget) ||
+         llvm::any_of(Shader.root().children(Op::Var), [](Node Global) { return !!Global.tag("out"); });
+}
+
+/// A shader that is named after shadows and yields no colour. One that does yield colour receives them.
+bool Spaces::castsShadows(const Unit &Shader) const {
+  if (!isShadowName(stemOf(Shader.path())) && !isShadowName(Shader.string(Shader.info().Label)))
+    return false;
+  return !writesColour(Shader) &&
+         llvm::none_of(Linked.pipelineOf(Shader), [](const Unit *Other) { return writesColour(*Other); });
+}
+
+Space Spaces::inShader(Node Place) {
+  if (const std::optional<Space> Input = ofInputs(Place, 0))
+    return *Input;
+  if (isInShadowScope(Place) || castsShadows(Place.unit()))
+    return Space::Shadow;
+  const Node Statement = statementOf(Place);
+  return Statement != Place && ofInputs(Statement, MaxHops) == Space::Shadow ? Space::Shadow : Space::Scene;
+}
+
+Space Spaces::of(Node Place) {
+  if (!Place)
+    return Space::Scene;
+  if (const auto Found = Known.find(Place); Found != Known.end())
+    return Found->second;
+  const Space Found = Place.unit().isShader() ? inShader(Place) : inHost(Place, 0);
+  return Known[Place] = Found;
+}
+
+} // namespace revz

@@ -1,0 +1,120 @@
+#include "lib/links/Syntax.h"
+
+#include "lib/source/Words.h"
+
+#include <algorithm>
+
+namespace revz {
+
+static bool holdsStatements(Node Parent) {
+  switch (Parent.op()) {
+  case Op::File:
+  case Op::Namespace:
+  case Op::Record:
+  case Op::Function:
+  case Op::Block:
+  case Op::If:
+  case Op::Loop:
+  case Op::ForEach:
+  case Op::Switch:
+    return true;
+  default:
+    return !Parent;
+  }
+}
+
+Node statementOf(Node Place) {
+  while (!holdsStatements(Place.parent()))
+    Place = Place.parent();
+  return Place;
+}
+
+bool isWithin(Node Inner, Node Outer) {
+  while (Inner && Inner != Outer)
+    Inner = Inner.parent();
+  return static_cast<bool>(Inner);
+}
+
+/// The operand of something that only hands its operand over, else null.
+static Node unwrap(Node Wrapper) {
+  if (Wrapper.is(Op::Cast) || Wrapper.is(Op::Unary, "&") || Wrapper.is(Op::Unary, "*"))
+    return Wrapper[0];
+  if (!Wrapper.is(Op::Call))
+    return {};
+  if (Wrapper.argumentCount() == 1 && isOneOf(Wrapper.text(), {"IID_PPV_ARGS", "value_ptr", "move"}))
+    return Wrapper.argument(0);
+  const bool IsAccessor = isOneOf(Wrapper.text(), {"get", "Get", "data", "c_str", "put", "GetAddressOf",
+                                                   "ReleaseAndGetAddressOf"});
+  return IsAccessor && Wrapper.argumentCount() == 0 && !Wrapper[0].is(Op::Empty) ? Wrapper[0] : Node();
+}
+
+Node objectOf(Node Expression) {
+  while (const Node Inner = unwrap(Expression))
+    Expression = Inner;
+  return Expression;
+}
+
+Node callTaking(Node Place) {
+  while (Place && unwrap(Place.parent()) == Place)
+    Place = Place.parent();
+  return Place.parent().is(Op::Call) && Place.indexInParent() > 0 ? Place.parent() : Node();
+}
+
+std::vector<Node> argumentsOf(Node Call) {
+  std::vector<Node> Arguments;
+  for (size_t Index = Call.is(Op::Call) ? 1 : 0; Index < Call.size(); ++Index)
+    Arguments.push_back(Call[Index]);
+  return Arguments;
+}
+
+Node findIn(Node Root, llvm::function_ref<bool(Node)> Matches) {
+  if (Root && Matches(Root))
+    return Root;
+  for (const Node Child : Root)
+    if (const Node Found = findIn(Child, Matches))
+      return Found;
+  return {};
+}
+
+std::vector<Node> nodesWithText(const Unit &Code, llvm::function_ref<bool(std::string_view)> Matches) {
+  std::vector<Node> Found;
+  for (uint32_t Text = 1; Text < Code.stringCount(); ++Text)
+    if (!Code.occurrences(Text).empty() && Matches(Code.string(Text)))
+      for (const uint32_t Id : Code.occurrences(Text))
+        Found.emplace_back(&Code, Id);
+  return Found;
+}
+
+AccessPath accessPathOf(Node Expression) {
+  AccessPath Path;
+  Node At = objectOf(Expression);
+  while (At.is(Op::Index) || (At.is(Op::Member) && !objectOf(At[0]).is(Op::Name, "this"))) {
+    if (At.is(Op::Member))
+      Path.Fields.push_back(At.text());
+    At = objectOf(At[0]);
+  }
+  if (At.is(Op::Name) || At.is(Op::Member) || At.is(Op::Var))
+    Path.Root = At;
+  std::ranges::reverse(Path.Fields);
+  return Path;
+}
+
+Node wholeAccess(Node Use) {
+  while ((Use.parent().is(Op::Member) || Use.parent().is(Op::Index)) && Use.parent()[0] == Use)
+    Use = Use.parent();
+  return Use;
+}
+
+std::string_view fileNameOf(std::string_view Path) { return Path.substr(Path.find_last_of("/\\") + 1); }
+
+std::string_view stemOf(std::string_view Path) {
+  const std::string_view Name = fileNameOf(Path);
+  return Name.substr(0, Name.rfind('.'));
+}
+
+std::string_view folderOf(std::string_view Path) {
+  const size_t Slash = Path.find_last_of("/\\");
+  return Slash == std::string_view::npos ? std::string_view() : Path.substr(0, Slash);
+}
+
+} // namespace revz
