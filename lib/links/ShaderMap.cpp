@@ -66,7 +66,9 @@ ShaderMap::ShaderMap(const Program &Code, const HostPrograms &Hosts) : Hosts(Hos
   findFileMentions();
   findLabelMentions(Code);
   for (auto &[Scope, Mentions] : ByScope)
-    std::ranges::stable_sort(Mentions, precedes, [](const auto &Mention) { return Mention.first; });
+    std::ranges::sort(Mentions, {}, [](const auto &Mention) {
+      return std::pair(Mention.first.data().Whole.Begin, Mention.second->Path);
+    });
   for (auto &[Key, Each] : Shaders)
     if (Each.Programs.none())
       Each.Programs = Hosts.at(Each.Path);
