@@ -1,6 +1,5 @@
 // Lets the program link while a stage is missing. The linker takes these only if revz_core has no definition.
 #include "lib/engines/StringShaders.h"
-#include "lib/flow/Links.h"
 #include "lib/host/HostParser.h"
 #include "lib/shader/ShaderParser.h"
 
@@ -12,7 +11,4 @@ static Parsed missing(const SourceFile &File) { return {{}, {{{File.path()}, "th
 [[gnu::weak]] Parsed parseShader(const SourceFile &File, Defines, Sources &) { return missing(File); }
 [[gnu::weak]] Parsed parseHost(const SourceFile &File, Defines, Sources &) { return missing(File); }
 [[gnu::weak]] Parsed parseStringShaders(const SourceFile &, Defines, Sources &) { return {}; }
-struct Links::State {};
-[[gnu::weak]] Links::Links(const Program &, Sources &) {}
-[[gnu::weak]] Links::~Links() {}
 } // namespace revz

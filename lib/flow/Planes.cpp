@@ -1,6 +1,6 @@
 #include "lib/flow/Planes.h"
 
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
 #include <algorithm>
@@ -99,7 +99,8 @@ static Plane endOfRange(const Program &Code, Node Expression, Node Other) {
     return opposite(endOfRange(Code, Expression[0], Other[0]));
   if (const std::optional<double> Value = Code.constantOf(Expression))
     return *Value <= 1 ? Plane::Near : Plane::Unknown;
-  if (Expression.is(Op::Unary, "-") && Expression[0].op() == Other.op() && Expression[0].text() == Other.text())
+  if (Expression.is(Op::Unary, "-") && Expression[0].op() == Other.op() &&
+      Expression[0].text() == Other.text())
     return Plane::Near;
   if (Expression.is(Op::Binary))
     return Plane::Unknown;

@@ -1,9 +1,9 @@
 #include "lib/flow/Selection.h"
 
+#include "lib/engines/Detection.h"
 #include "lib/links/Switches.h"
 #include "rules/Rules.h"
 
-#include <array>
 #include <llvm/ADT/STLExtras.h>
 #include <set>
 
@@ -59,7 +59,9 @@ struct Census {
   }
 
   /// A pass that is forward on purpose has a forward clear or compare of its own, and little that disagrees.
-  bool isForwardPass() const { return Clear.Forward + Compare.Forward > 0 && All.Forward >= 3 * All.Reversed; }
+  bool isForwardPass() const {
+    return Clear.Forward + Compare.Forward > 0 && All.Forward >= 3 * All.Reversed;
+  }
 };
 
 class Selector {
@@ -79,6 +81,7 @@ private:
   void addForReview(Site Found, std::string_view Why);
 
   const Analysis &Run;
+  bool IsEngineProject;
   std::unordered_map<std::string_view, std::vector<const Unit *>> UnitsAt;
   std::vector<Placed> Sites;
   std::map<unsigned, Census> Scene, Shadow;
@@ -88,12 +91,16 @@ private:
 
 } // namespace
 
-Selector::Selector(const Analysis &Run) : Run(Run) {
+Selector::Selector(const Analysis &Run)
+    : Run(Run), IsEngineProject(engineOfProject(Run.Files.paths()) != Dialect::Plain) {
   for (const Unit &Code : Run.Code.units()) {
     UnitsAt[Code.path()].push_back(&Code);
-    if (Code.isShader())
-      for (const Node Include : Code.root().children(Op::Include))
-        UnitsAt[Include.detail()].push_back(&Code);
+    if (!Code.isShader())
+      continue;
+    for (const Node Declaration : Code.root())
+      if (std::vector<const Unit *> &Units = UnitsAt[Declaration.path()];
+          Units.empty() || Units.back() != &Code)
+        Units.push_back(&Code);
   }
   for (const Site &Found : Run.Sites)
     place(Found);
@@ -112,12 +119,8 @@ void Selector::place(const Site &Found) {
   if (!Units.empty() && llvm::all_of(Units, IgnoresDepth))
     return;
   Placed Each{.Found = &Found};
-  // A file that is no unit is an engine's asset, unless a shader reaches it through another include.
-  const auto IsEngine = [](const Unit &Code) {
-    return Code.info().Engine != Dialect::Plain || Code.info().Lang == Language::CSharp;
-  };
-  Each.IsEngine = Units.empty() ? Run.Code.units().empty() || llvm::any_of(Run.Code.units(), IsEngine)
-                                : IsEngine(*Units.front());
+  // A file that is in no unit is an engine's asset.
+  Each.IsEngine = IsEngineProject || Units.empty() || Units.front()->info().Engine != Dialect::Plain;
   for (const Unit *Code : Units) {
     for (const unsigned Program : Run.Linked.programsOf(*Code))
       Each.Programs.insert(Program);
@@ -160,7 +163,7 @@ Standing Selector::standingOfProject() const {
     Seen.insert(standingOf(Program));
   Seen.erase(Standing::NoDepth);
   const bool HasEngine = llvm::any_of(Sites, [](const Placed &Each) { return Each.IsEngine; });
-  if (HasEngine)
+  if (IsEngineProject || HasEngine)
     return Standing::Engine;
   if (Run.Settings.Scene == Convention::Reversed)
     return Standing::Reversed;
@@ -188,8 +191,9 @@ void Selector::selectForCheck(const Placed &Each) {
   const Site &Found = *Each.Found;
   if (Each.HasOppositeTwin || (Each.Switch && !Each.Switch->IsTakenWhenSet))
     return;
-  const bool StaysForward = Found.DepthSpace == Space::Shadow && !Each.IsEngine &&
-                            llvm::all_of(Each.Programs, [&](unsigned Program) { return keepsShadowForward(Program); });
+  const bool StaysForward =
+      Found.DepthSpace == Space::Shadow && !Each.IsEngine &&
+      llvm::all_of(Each.Programs, [&](unsigned Program) { return keepsShadowForward(Program); });
   Result.ShadowStaysForward |= StaysForward;
   if (Found.Direction == Polarity::Neither || (Found.Direction == Polarity::Forward && !StaysForward)) {
     Result.Sites.push_back(Found);
@@ -206,20 +210,20 @@ void Selector::listSwitch(const Placed &Each) {
   const std::string &Flag = Each.Switch->Flag;
   if (Each.IsEngine || !ListedFlags.insert(Flag).second)
     return;
-  Result.Sites.push_back({.Rule = Each.Found->Rule,
-                          .Where = Each.Found->Where,
-                          .Direction = Polarity::Unknown,
-                          .DepthSpace = Each.Found->DepthSpace,
-                          .Level = Severity::Warning,
-                          .Message = "this code serves both depth conventions, and `" + Flag + "` chooses one",
-                          .Advice = "Set `" + Flag + "` so that it chooses reversed depth."});
+  Result.Sites.push_back(
+      {.Rule = Each.Found->Rule,
+       .Where = Each.Found->Where,
+       .Direction = Polarity::Unknown,
+       .DepthSpace = Each.Found->DepthSpace,
+       .Level = Severity::Warning,
+       .Message = "this code serves both depth conventions, and `" + Flag + "` chooses one",
+       .Advice = "Set `" + Flag + "` so that it chooses reversed depth."});
 }
 
 void Selector::selectForMigrate(const Placed &Each) {
   const Site &Found = *Each.Found;
-  const size_t Done = llvm::count_if(Each.Programs, [&](unsigned Program) {
-    return standingOf(Program) == Standing::Reversed;
-  });
+  const size_t Done = llvm::count_if(
+      Each.Programs, [&](unsigned Program) { return standingOf(Program) == Standing::Reversed; });
   const size_t ToDo = llvm::count_if(Each.Programs, [&](unsigned Program) {
     return standingOf(Program) == Standing::Forward || standingOf(Program) == Standing::Mixed;
   });
@@ -236,7 +240,9 @@ void Selector::selectForMigrate(const Placed &Each) {
   else if (Result.ShadowStaysForward && Found.DepthSpace == Space::Both)
     addForReview(Found, "The shadow pass uses this too: give it a forward copy, and mirror this one.");
   else if (Each.HasOppositeTwin && Found.Rule != "compare-op")
-    addForReview(Found, "Another branch has the opposite convention. If they are alternatives, select the reversed one.");
+    addForReview(
+        Found,
+        "Another branch has the opposite convention. If they are alternatives, select the reversed one.");
   else
     Result.Sites.push_back(Found);
 }

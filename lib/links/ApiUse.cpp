@@ -1,6 +1,6 @@
 #include "lib/links/ApiUse.h"
 
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 #include "lib/source/SourceFile.h"
 #include "lib/source/Words.h"
 
@@ -31,10 +31,10 @@ static bool isApiDepthName(std::string_view Name) {
 
 static bool setsUpDevice(std::string_view Name) {
   return Name.starts_with("gladLoad") ||
-         isOneOf(Name, {"glewInit", "gl3wInit", "glfwMakeContextCurrent", "SDL_GL_CreateContext",
-                        "eglMakeCurrent", "glXMakeCurrent", "wglMakeCurrent", "glutCreateWindow",
-                        "vkCreateDevice", "D3D12CreateDevice", "D3D11CreateDevice",
-                        "D3D11CreateDeviceAndSwapChain"});
+         isOneOf(Name,
+                 {"glewInit", "gl3wInit", "glfwMakeContextCurrent", "SDL_GL_CreateContext", "eglMakeCurrent",
+                  "glXMakeCurrent", "wglMakeCurrent", "glutCreateWindow", "vkCreateDevice",
+                  "D3D12CreateDevice", "D3D11CreateDevice", "D3D11CreateDeviceAndSwapChain"});
 }
 
 static bool isUse(Node Place) {
@@ -130,7 +130,8 @@ static bool hasLooseUniform(const Unit &Shader) {
 
 /// What a shader's own text says. Unknown if both OpenGL and Vulkan would take it.
 ApiFamily ApiUse::dialectOf(const Unit &Shader) {
-  if (Shader.info().Lang == Language::Hlsl || Shader.info().Engine != Dialect::Plain || usesVulkanGlsl(Shader))
+  if (Shader.info().Lang == Language::Hlsl || Shader.info().Engine != Dialect::Plain ||
+      usesVulkanGlsl(Shader))
     return ApiFamily::Other;
   if (hasLooseUniform(Shader))
     return ApiFamily::OpenGl;
@@ -162,7 +163,7 @@ ApiFamily ApiUse::apiOf(const Unit &Code) {
 
 ClipRange ApiUse::clipRangeOf(const Unit &Code) {
   return apiOf(Code) == ApiFamily::OpenGl && !around(Code).ControlsClip ? ClipRange::MinusOneToOne
-                                                                       : ClipRange::ZeroToOne;
+                                                                        : ClipRange::ZeroToOne;
 }
 
 Answer ApiUse::usesDepth(const Unit &Code) {

@@ -1,7 +1,7 @@
 #include "lib/links/Bindings.h"
 
+#include "lib/links/Access.h"
 #include "lib/links/Spaces.h"
-#include "lib/links/Syntax.h"
 #include "lib/source/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -85,12 +85,13 @@ Bindings::Candidates Bindings::bySlot(Node Resource, int Slot) {
   return InProgram;
 }
 
-/// `g_shadowMap` and `m_shadowTexture` both give `shadow`. A `depthMap` may be a height field, and keeps `map`.
+/// `g_shadowMap` and `m_shadowTexture` both give `shadow`. A `depthMap` may be a height field, and keeps
+/// `map`.
 static std::string essenceOf(std::string_view Name) {
   std::string Essence;
   for (const std::string &Word : wordsOf(Name))
-    if (!isOneOf(Word, {"m", "g", "s", "t", "u", "p", "tx", "tex", "texture", "buffer", "srv", "view", "image",
-                        "resource", "sampler", "stencil", "in", "input"}) &&
+    if (!isOneOf(Word, {"m", "g", "s", "t", "u", "p", "tx", "tex", "texture", "buffer", "srv", "view",
+                        "image", "resource", "sampler", "stencil", "in", "input"}) &&
         (Word != "map" || Essence == "depth"))
       Essence += Word;
   return Essence;
@@ -109,7 +110,8 @@ Bindings::Candidates Bindings::byNamesake(Node Resource) {
           ByEssence.emplace(essenceOf(Each.text()), Each);
       return ByEssence;
     });
-    for (const auto &[Essence, Variable] : llvm::make_range(Variables.equal_range(essenceOf(Resource.text()))))
+    for (const auto &[Essence, Variable] :
+         llvm::make_range(Variables.equal_range(essenceOf(Resource.text()))))
       add(Found, {Variable});
   }
   return Found.Origin.Holds == Content::Depth ? Found : Candidates();
@@ -117,10 +119,10 @@ Bindings::Candidates Bindings::byNamesake(Node Resource) {
 
 static bool exposesDepth(const Unit &Shader) {
   return Shader.info().ShaderStage != Stage::Vertex && llvm::any_of(Shader.named("z"), [&](Node Z) {
-    const bool IsDividedByW = Z.parent().is(Op::Binary, "/") && Z.parent()[1].is(Op::Member, "w");
-    return IsDividedByW || Z[0].is(Op::Name, "gl_FragCoord") ||
-           (Shader.info().Lang == Language::Hlsl && hasWord(Z[0].text(), {"pos", "position"}));
-  });
+           const bool IsDividedByW = Z.parent().is(Op::Binary, "/") && Z.parent()[1].is(Op::Member, "w");
+           return IsDividedByW || Z[0].is(Op::Name, "gl_FragCoord") ||
+                  (Shader.info().Lang == Language::Hlsl && hasWord(Z[0].text(), {"pos", "position"}));
+         });
 }
 
 bool Bindings::mayCopyDepthToColour(const Unit &Shader) {
@@ -138,12 +140,15 @@ Binding Bindings::judge(Node Resource, const Candidates &Found) {
                           Linked.spaceOf(Found.DepthTexture) == Space::Shadow;
     return {Answer::Yes,
             IsShadow ? Space::Shadow : Space::Scene,
-            {Found.DepthTexture.span(), "the host binds this depth texture to `" + std::string(Resource.text()) + "`"}};
+            {Found.DepthTexture.span(),
+             "the host binds this depth texture to `" + std::string(Resource.text()) + "`"}};
   }
   const bool IsOther = Holds == Content::Image ||
                        (Holds == Content::Colour && !IsNamedSo && !mayCopyDepthToColour(Resource.unit()));
   if (IsOther && Found.IsCertain && !Found.HasUnknown)
-    return {Answer::No, Space::Scene, {Found.Origin.Where.span(), "the host binds a texture that holds no depth"}};
+    return {Answer::No,
+            Space::Scene,
+            {Found.Origin.Where.span(), "the host binds a texture that holds no depth"}};
   return {};
 }
 

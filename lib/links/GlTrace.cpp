@@ -1,6 +1,6 @@
 #include "lib/links/GlTrace.h"
 
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
 #include <llvm/ADT/StringRef.h>

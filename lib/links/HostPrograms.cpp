@@ -1,6 +1,6 @@
 #include "lib/links/HostPrograms.h"
 
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
 #include <algorithm>
@@ -101,7 +101,8 @@ void HostPrograms::linkImplementation(size_t Source) {
     return;
   for (const size_t Header : includeClosure(Source)) {
     const Unit &Code = *Files[Header].Units.front();
-    if (Header != Source && std::ranges::any_of(Exports, [&](Node Export) { return declares(Code, Export); })) {
+    if (Header != Source &&
+        std::ranges::any_of(Exports, [&](Node Export) { return declares(Code, Export); })) {
       Files[Header].Needs.push_back(Source);
       return;
     }

@@ -1,6 +1,6 @@
 #include "lib/links/ShaderMap.h"
 
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
 #include <algorithm>
@@ -11,17 +11,17 @@ namespace revz {
 static std::string familyOf(std::string_view Name) {
   std::string Family;
   for (const std::string &Word : wordsOf(Name))
-    if (!isOneOf(Word, {"vert", "vertex", "vs",   "vsh",      "vp",   "frag", "fragment", "fs",     "fsh",
-                        "fp",   "ps",     "psh",  "pixel",    "geom", "gs",   "geometry", "tesc",   "tese",
-                        "tcs",  "tes",    "hs",   "ds",       "v",    "f",    "glsl",     "hlsl",   "shader",
-                        "src",  "source", "code"}))
+    if (!isOneOf(Word,
+                 {"vert", "vertex", "vs",   "vsh",  "vp",       "frag", "fragment", "fs",  "fsh", "fp", "ps",
+                  "psh",  "pixel",  "geom", "gs",   "geometry", "tesc", "tese",     "tcs", "tes", "hs", "ds",
+                  "v",    "f",      "glsl", "hlsl", "shader",   "src",  "source",   "code"}))
       Family += Word;
   return Family;
 }
 
 /// `Shaders\Sky.vert.spv` gives `sky.vert`.
 static std::string sourceNameOf(std::string_view Spelling) {
-  std::string Name = llvm::StringRef(fileNameOf(Spelling)).lower();
+  std::string Name = llvm::StringRef(Spelling.substr(Spelling.find_last_of("/\\") + 1)).lower();
   for (const std::string_view Compiled : {".h", ".inc", ".spv", ".spirv", ".cso", ".dxil", ".dxbc", ".bin"})
     if (Name.ends_with(Compiled))
       Name.resize(Name.size() - Compiled.size());
@@ -110,8 +110,9 @@ void ShaderMap::findFileMentions() {
 
 /// Several files may tie, as a shader's GLSL and HLSL versions do.
 void ShaderMap::mention(Node Where, std::string_view Spelling, const std::vector<Shader *> &Candidates) {
+  const std::string Path = normalPath(Spelling);
   const auto Fit = [&](const Shader *Each) {
-    return std::pair(sharedTail(Spelling, Each->Path), sharedHead(Where.path(), Each->Path));
+    return std::pair(sharedTail(Path, Each->Path), sharedHead(Where.path(), Each->Path));
   };
   std::pair Best(0, 0);
   for (const Shader *Each : Candidates)
@@ -217,7 +218,8 @@ ShaderMap::Group ShaderMap::neighboursOf(const Shader &Self) const {
       continue;
     if (Other->Family == Self.Family)
       SameFamily.push_back(Other);
-    const auto [Earlier, Later] = Self.stage() < Other->stage() ? std::pair(&Self, Other) : std::pair(Other, &Self);
+    const auto [Earlier, Later] =
+        Self.stage() < Other->stage() ? std::pair(&Self, Other) : std::pair(Other, &Self);
     if (SameFamily.empty() && feeds(*Earlier->Units.front(), *Later->Units.front()))
       SameInterface.push_back(Other);
   }

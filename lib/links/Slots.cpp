@@ -1,6 +1,6 @@
 #include "lib/links/Slots.h"
 
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
 #include <cmath>
@@ -21,21 +21,22 @@ static bool isImageDescriptorType(std::string_view Name) {
 }
 
 static bool isTextureSetter(std::string_view Name) {
-  return mentions(Name, {"texture", "srv", "resource", "input_attachment"}) && hasWord(Name, {"set", "bind"}) &&
-         Name != "glBindTexture" && !mentions(Name, {"root", "memory"});
+  return mentions(Name, {"texture", "srv", "resource", "input_attachment"}) &&
+         hasWord(Name, {"set", "bind"}) && Name != "glBindTexture" && !mentions(Name, {"root", "memory"});
 }
 
 static bool mayBeTexture(const Program &Code, Node Argument) {
   const Node Object = objectOf(Argument);
   if (Object.is(Op::Name))
-    return Code.declarationOf(Object) && !Code.declarationOf(Object).is(Op::Enumerator) && !Code.constantOf(Object);
+    return Code.declarationOf(Object) && !Code.declarationOf(Object).is(Op::Enumerator) &&
+           !Code.constantOf(Object);
   return Object.is(Op::Member) || Object.is(Op::Index) || Object.is(Op::Call);
 }
 
 /// `write(set, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, &info)`, or the same values in a braced list.
 static std::optional<SlotWrite> positionalWrite(const Program &Code, Node Write) {
-  if ((!Write.is(Op::Call) && !Write.is(Op::List)) || mentions(statementOf(Write).detail(), {"pool", "layout"}) ||
-      mentions(Write.text(), {"pool", "layout"}))
+  if ((!Write.is(Op::Call) && !Write.is(Op::List)) ||
+      mentions(statementOf(Write).detail(), {"pool", "layout"}) || mentions(Write.text(), {"pool", "layout"}))
     return std::nullopt;
   SlotWrite Found;
   for (const Node Argument : argumentsOf(Write)) {

@@ -1,6 +1,6 @@
 #include "lib/links/Spaces.h"
 
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -21,8 +21,8 @@ bool isShadowName(std::string_view Name) {
       return false;
     Found |= Word.starts_with("shadow") || isOneOf(Word, {"cascade", "cascades", "csm", "pcf", "vsm"});
     Found |= At > 0 && isOneOf(Words[At - 1], {"light", "sun"}) &&
-             isOneOf(Word, {"proj", "projection", "ortho", "fov", "space", "view", "frustum", "camera", "matrix",
-                            "mvp", "vp", "pov"});
+             isOneOf(Word, {"proj", "projection", "ortho", "fov", "space", "view", "frustum", "camera",
+                            "matrix", "mvp", "vp", "pov"});
   }
   return Found;
 }
@@ -32,7 +32,9 @@ static bool hasShadowName(Node Root) {
   return !!findIn(Root, [](Node Part) { return isShadowName(fileNameOf(Part.text())); });
 }
 
-static bool bindsFramebuffer(Node Call) { return Call.is(Op::Call) && mentions(Call.text(), {"bindframebuffer"}); }
+static bool bindsFramebuffer(Node Call) {
+  return Call.is(Op::Call) && mentions(Call.text(), {"bindframebuffer"});
+}
 
 /// An OpenGL framebuffer that is set up to take no colour.
 static bool isSetUpForDepthOnly(Node Bind) {
@@ -59,8 +61,9 @@ bool isShadowTarget(const Program &Code, Node Target) {
     std::vector<std::string_view> Used = accessPathOf(wholeAccess(Use)).Fields;
     Used.resize(Path.Fields.size());
     const Node Statement = statementOf(Use);
-    return Used == Path.Fields && (Statement.is(Op::Var) ? isShadowName(Statement.text())
-                                                         : Statement.is(Op::Assign) && hasShadowName(Statement));
+    return Used == Path.Fields &&
+           (Statement.is(Op::Var) ? isShadowName(Statement.text())
+                                  : Statement.is(Op::Assign) && hasShadowName(Statement));
   });
 }
 
@@ -84,7 +87,8 @@ static bool consumesDescription(Node Statement) {
 /// The space of the target that is selected for Place: the last one before it, unless Place is part of a
 /// description that gets another before it is used.
 std::optional<Space> Spaces::ofPass(Node Place) const {
-  for (Node Statement = statementOf(Place); Statement && !Statement.is(Op::Function); Statement = Statement.parent()) {
+  for (Node Statement = statementOf(Place); Statement && !Statement.is(Op::Function);
+       Statement = Statement.parent()) {
     const Node Block = Statement.parent();
     if (!Block.is(Op::Block))
       continue;
@@ -104,7 +108,8 @@ std::optional<Space> Spaces::ofPass(Node Place) const {
 /// Whether the local that a statement sets goes on into a variable or uniform with a shadow's name.
 bool Spaces::flowsToShadowName(Node Statement, int Hops) const {
   const Node Local = Statement.is(Op::Assign) ? Code.declarationOf(Statement[0]) : Statement;
-  if (Hops == MaxHops || !Local.is(Op::Var) || !Local.parent().is(Op::Block) || !mentions(Local.text(), {"proj"}))
+  if (Hops == MaxHops || !Local.is(Op::Var) || !Local.parent().is(Op::Block) ||
+      !mentions(Local.text(), {"proj"}))
     return false;
   bool Found = false;
   for (const Node Use : Code.usesOf(Local)) {
@@ -143,7 +148,8 @@ bool Spaces::isInShadowScope(Node Place) const {
   // A file that is a whole sample is named after its subject, and draws the scene too.
   const std::string_view Path = Place.path();
   const HostPrograms::File *Host = Hosts.find(Path);
-  const bool IsWhole = Host ? Host->HasEntry || stemOf(Path) == fileNameOf(folderOf(Path)) : Path == Place.unit().path();
+  const bool IsWhole =
+      Host ? Host->HasEntry || stemOf(Path) == fileNameOf(folderOf(Path)) : Path == Place.unit().path();
   return !IsWhole && isShadowName(stemOf(Path));
 }
 

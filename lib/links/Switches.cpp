@@ -1,6 +1,6 @@
 #include "lib/links/Switches.h"
 
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
 #include <algorithm>
@@ -32,7 +32,8 @@ static Node innermost(Node Outer, const Span &Where) {
 }
 
 static bool endsInReturn(Node Statement) {
-  return Statement.is(Op::Return) || (Statement.is(Op::Block) && Statement[Statement.size() - 1].is(Op::Return));
+  return Statement.is(Op::Return) ||
+         (Statement.is(Op::Block) && Statement[Statement.size() - 1].is(Op::Return));
 }
 
 static Arm armOf(Node Conditional, Node Body, bool IsFirst) {
@@ -58,7 +59,8 @@ static Arm armOf(Node Branch) {
   Arm Result{.Choice = Branch.span(), .IsFirst = !Condition.starts_with("!("), .IsPreprocessor = true};
   if (!Result.IsFirst)
     for (const Node Other : Branch.parent().children(Op::Branch))
-      if (Other.path() == Branch.path() && precedes(Other, Branch) && Condition.drop_front(2).drop_back() == llvm::StringRef(Other.text()))
+      if (Other.path() == Branch.path() && precedes(Other, Branch) &&
+          Condition.drop_front(2).drop_back() == llvm::StringRef(Other.text()))
         Result.Choice = Other.span();
   llvm::SmallVector<llvm::StringRef> Names;
   llvm::SplitString(Condition, Names, " \t()!&|=<>");

@@ -1,6 +1,6 @@
 #include "lib/links/Textures.h"
 
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -18,9 +18,9 @@ void TextureOrigin::merge(const TextureOrigin &Other) {
 }
 
 static Content contentOfConstant(std::string_view Name) {
-  if (mentions(Name, {"depth_component", "depth_stencil", "depthstencil", "depth_attachment", "depth_read_only",
-                      "aspect_depth", "depth16", "depth24", "depth32", "r24g8", "r24_unorm", "r32g8x24",
-                      "r32_float_x8"}) ||
+  if (mentions(Name, {"depth_component", "depth_stencil", "depthstencil", "depth_attachment",
+                      "depth_read_only", "aspect_depth", "depth16", "depth24", "depth32", "r24g8",
+                      "r24_unorm", "r32g8x24", "r32_float_x8"}) ||
       (hasWord(Name, {"d"}) && mentions(Name, {"d16", "d24", "d32"})))
     return Content::Depth;
   return mentions(Name, {"r8g8", "b8g8", "r16g16", "r32g32", "r11g11", "r10g10", "r8_unorm", "rgb", "bgra",
@@ -46,8 +46,8 @@ static bool describesTexture(std::string_view Field) {
 }
 
 static bool isMaker(std::string_view Function) {
-  return mentions(Function, {"create", "init", "load", "alloc", "setup", "make", "generate", "format", "attach",
-                             "storage", "teximage", "framebuffertexture"});
+  return mentions(Function, {"create", "init", "load", "alloc", "setup", "make", "generate", "format",
+                             "attach", "storage", "teximage", "framebuffertexture"});
 }
 
 TextureOrigin Textures::originOf(Node Texture) {
@@ -125,7 +125,8 @@ TextureOrigin Textures::ofArguments(Node Call, Node Except) {
 /// OpenGL gives storage to whatever texture is bound.
 TextureOrigin Textures::ofStorageAfter(Node Bind) {
   const Node Next = findIn(Bind.enclosing(Op::Function), [&](Node Call) {
-    return Call.is(Op::Call) && precedes(Bind, Call) && mentions(Call.text(), {"bindtexture", "teximage", "texstorage"});
+    return Call.is(Op::Call) && precedes(Bind, Call) &&
+           mentions(Call.text(), {"bindtexture", "teximage", "texstorage"});
   });
   return Next && !mentions(Next.text(), {"bindtexture"}) ? ofArguments(Next, {}) : TextureOrigin();
 }
@@ -168,7 +169,8 @@ TextureOrigin Textures::ofVariable(Node Declaration, const Fields &Selected, Nod
         Used.insert(Used.begin(), Part.text());
     const size_t Shared = std::ranges::mismatch(Used, Selected).in1 - Used.begin();
     const bool IsSet = Access.parent().is(Op::Assign) && Access.parent()[0] == Access;
-    const bool IsPartSet = IsSet && Shared == Selected.size() && !Used.empty() && describesTexture(Used.back());
+    const bool IsPartSet =
+        IsSet && Shared == Selected.size() && !Used.empty() && describesTexture(Used.back());
     if (Shared != Used.size() && !IsPartSet)
       continue;
     if (IsSet && IsLocal && !findIn(Access, [](Node Part) { return Part.is(Op::Index); })) {
@@ -193,9 +195,10 @@ TextureOrigin Textures::ofVariable(Node Declaration, const Fields &Selected, Nod
   if (Longest == ByLength.end())
     return {};
   // An object made with a depth format may have colour attachments too.
-  const bool SelectsColour = llvm::any_of(llvm::drop_begin(Selected, Longest->first), [](std::string_view Field) {
-    return mentions(Field, {"color", "colour", "albedo", "normal"});
-  });
+  const bool SelectsColour =
+      llvm::any_of(llvm::drop_begin(Selected, Longest->first), [](std::string_view Field) {
+        return mentions(Field, {"color", "colour", "albedo", "normal"});
+      });
   return SelectsColour && Longest->second.Holds == Content::Depth ? TextureOrigin() : Longest->second;
 }
 

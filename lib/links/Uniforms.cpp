@@ -1,7 +1,7 @@
 #include "lib/links/Uniforms.h"
 
+#include "lib/links/Access.h"
 #include "lib/links/Layout.h"
-#include "lib/links/Syntax.h"
 #include "lib/source/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -15,7 +15,8 @@ static Node receiverOf(const Program &Code, Node Place) {
     return Statement;
   Node Target = Statement[0];
   if (Statement.is(Op::Call) && Target.is(Op::Empty)) {
-    if (!mentions(Statement.text(), {"shadersource", "attachshader"}) || isWithin(Place, Statement.argument(0)))
+    if (!mentions(Statement.text(), {"shadersource", "attachshader"}) ||
+        isWithin(Place, Statement.argument(0)))
       return {};
     Target = Statement.argument(0);
   } else if (!Statement.is(Op::Call) && !Statement.is(Op::Assign)) {
@@ -51,13 +52,16 @@ const std::vector<Node> &Uniforms::holdersOf(const Unit &Shader) {
 
 bool Uniforms::isHolder(Node Expression, const Unit &Shader) {
   for (Node Part = objectOf(Expression); Part && !Part.is(Op::Empty); Part = objectOf(Part[0]))
-    if ((Part.is(Op::Name) || Part.is(Op::Member)) && llvm::is_contained(holdersOf(Shader), Code.declarationOf(Part)))
+    if ((Part.is(Op::Name) || Part.is(Op::Member)) &&
+        llvm::is_contained(holdersOf(Shader), Code.declarationOf(Part)))
       return true;
   return false;
 }
 
 bool Uniforms::isForAnotherShader(Node Call, const Unit &Shader) {
-  const auto IsFor = [&](const Unit *Each) { return isHolder(Call[0], *Each) || isHolder(Call.argument(0), *Each); };
+  const auto IsFor = [&](const Unit *Each) {
+    return isHolder(Call[0], *Each) || isHolder(Call.argument(0), *Each);
+  };
   return !IsFor(&Shader) && llvm::any_of(Shaders.shadersOf(Hosts.at(Call.unit().path())), IsFor);
 }
 
@@ -133,7 +137,8 @@ struct Fit {
 };
 } // namespace
 
-static std::optional<Fit> fitOf(const std::vector<PlacedField> &Block, const std::vector<PlacedField> &Struct) {
+static std::optional<Fit> fitOf(const std::vector<PlacedField> &Block,
+                                const std::vector<PlacedField> &Struct) {
   Fit Result{.SameLength = Block.size() == Struct.size()};
   for (const PlacedField &Wanted : Block) {
     const auto Given = std::ranges::find(Struct, Wanted.Offset, &PlacedField::Offset);

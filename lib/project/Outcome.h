@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/flow/Site.h"
+#include "lib/flow/Selection.h"
 
 namespace revz {
 
@@ -8,6 +8,8 @@ namespace revz {
 struct Outcome {
   /// Every site, whatever its polarity.
   std::vector<Site> Sites;
+  /// Those that the command reports.
+  Selection Chosen;
   /// Sorted, without repeats.
   std::vector<Gap> Gaps;
   /// Files whose parser crashed or passed a limit. Each is a gap too, and the run has not succeeded.

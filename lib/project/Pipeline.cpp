@@ -92,6 +92,7 @@ Outcome Pipeline::run(Command Mode, const std::function<void(Analysis &)> &Use, 
                Code, Linked,   [this](const std::vector<Edit> &Edits) { return parseEdited(Edits); }};
   Run.Gaps = std::move(Result.Gaps);
   Use(Run);
+  Result.Chosen = selectSites(Run);
   Result.Sites = std::move(Run.Sites);
   Result.Gaps = std::move(Run.Gaps);
   sumUp(Result);

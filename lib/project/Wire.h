@@ -32,9 +32,13 @@ inline auto fieldsOf(Site &Value) {
   return std::tie(Rule, Where, Direction, DepthSpace, Level, AffectsPicture, Message, Advice, Confidence,
                   Edits, Because, IsForwardAsset);
 }
+inline auto fieldsOf(Selection &Value) {
+  auto &[Project, ShadowStaysForward, Sites] = Value;
+  return std::tie(Project, ShadowStaysForward, Sites);
+}
 inline auto fieldsOf(Outcome &Value) {
-  auto &[Sites, Gaps, Failed, Marked, Vendored, HostFiles, ShaderFiles] = Value;
-  return std::tie(Sites, Gaps, Failed, Marked, Vendored, HostFiles, ShaderFiles);
+  auto &[Sites, Chosen, Gaps, Failed, Marked, Vendored, HostFiles, ShaderFiles] = Value;
+  return std::tie(Sites, Chosen, Gaps, Failed, Marked, Vendored, HostFiles, ShaderFiles);
 }
 inline auto fieldsOf(Parsed &Value) {
   auto &[Units, Gaps] = Value;

@@ -8,6 +8,11 @@ namespace revz {
 
 std::string_view fileNameOf(std::string_view Path) { return Path.substr(Path.rfind('/') + 1); }
 
+std::string_view stemOf(std::string_view Path) {
+  const std::string_view Name = fileNameOf(Path);
+  return Name.substr(0, Name.rfind('.'));
+}
+
 std::string_view folderOf(std::string_view Path) {
   const size_t Slash = Path.rfind('/');
   if (Slash == std::string_view::npos || Path == "/")

@@ -7,6 +7,8 @@
 namespace revz {
 
 std::string_view fileNameOf(std::string_view Path);
+/// The file's name up to its last dot.
+std::string_view stemOf(std::string_view Path);
 std::string_view folderOf(std::string_view Path);
 /// In lower case, without the dot.
 std::string extensionOf(std::string_view Path);

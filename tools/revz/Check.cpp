@@ -17,7 +17,7 @@ class Check {
 public:
   explicit Check(const CheckOptions &Options)
       : Options(Options), State(openProject(Options.Input), Command::Check), Tree(*State.Tree),
-        Tasks(State.Sorter.forCheck(State.Selected)) {}
+        Tasks(State.Sorter.forCheck(State.Found.Chosen.Sites)) {}
 
   Exit updateBaseline() {
     if (baselinePath().empty())
@@ -98,7 +98,7 @@ private:
       return;
     const Run Before(std::move(Committed), Command::Check);
     std::set<std::pair<Span, std::string>> Known;
-    for (const Task &Item : Before.Sorter.forCheck(Before.Selected))
+    for (const Task &Item : Before.Sorter.forCheck(Before.Found.Chosen.Sites))
       Known.emplace(Item.Where, Item.Rule);
     std::erase_if(Tasks, [&](const Task &Item) {
       return IsElsewhere(Item) && Known.contains({Item.Where, Item.Rule});

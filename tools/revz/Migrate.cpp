@@ -39,7 +39,9 @@ static FileChange recordOf(const std::vector<Task> &Tasks, const std::string &Pa
           !std::ranges::count(Allowed, Entry))
         Allowed.push_back(Entry);
   const SourceFile *Old = Tree.sources().read(Path);
-  const Convention Shadow = Tree.config().KeepShadowForward ? Convention::Forward : Convention::Reversed;
+  const Convention Shadow = Tree.config().KeepShadowForward || Tree.config().Shadow == Convention::Forward
+                                ? Convention::Forward
+                                : Convention::Reversed;
   return changeTo(Path, recordInConfig(Old ? Old->text() : "", Convention::Reversed, Shadow, Allowed),
                   Tree.sources());
 }
@@ -58,7 +60,7 @@ Migration::Migration(const MigrateOptions &Options, const Run &State)
     return;
   }
 
-  Tasks = State.Sorter.forMigration(State.Selected);
+  Tasks = State.Sorter.forMigration(State.Found.Chosen.Sites);
   for (const std::string &Folder : reversedFolders(Tree.sources()))
     std::erase_if(Tasks, [&](const Task &Item) { return Item.Where.Path.starts_with(Folder); });
   Outside =

@@ -20,16 +20,10 @@ std::unique_ptr<Project> openProject(const ProjectOptions &Input) {
 Run::Run(std::unique_ptr<Project> Opened, Command Mode)
     : Tree(std::move(Opened)), Mode(Mode), Found(analyzeWithProgress(*Tree, Mode)),
       Sorter(Found, Tree->config(), Tree->sources()) {
-  const auto Count = [&](Polarity Direction) {
-    return std::ranges::count(Found.Sites, Direction, &Site::Direction);
-  };
-  Current = Tree->config().Scene;
-  if (Current == Convention::Unknown && (Count(Polarity::Forward) == 0) != (Count(Polarity::Reversed) == 0))
-    Current = Count(Polarity::Forward) == 0 ? Convention::Reversed : Convention::Forward;
-  for (const Site &Place : Found.Sites)
-    if (Mode == Command::Migrate || Place.Direction == Polarity::Forward ||
-        Place.Direction == Polarity::Neither)
-      Selected.push_back(Place);
+  if (Found.Chosen.Project == Standing::Forward)
+    Current = Convention::Forward;
+  else if (Found.Chosen.Project == Standing::Reversed)
+    Current = Convention::Reversed;
 }
 
 void Run::choose(std::vector<Task> &Tasks, Fix Least) const {

@@ -24,7 +24,6 @@ struct Run {
   Command Mode;
   Outcome Found;
   Triage Sorter;
-  std::vector<Site> Selected;
   Convention Current = Convention::Unknown;
 };
 

@@ -1,7 +1,8 @@
-// Questions about the shape of host code that need no name resolution.
+// How statements reach and hand over objects, as far as their shape shows.
 #pragma once
 
-#include "lib/flow/Graph.h"
+#include "lib/flow/Syntax.h"
+#include "lib/source/Paths.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -21,15 +22,14 @@ Node objectOf(Node Expression);
 /// The call that has Place among its arguments, perhaps wrapped as objectOf allows. Null if there is none.
 Node callTaking(Node Place);
 
-std::vector<Node> argumentsOf(Node Call);
-
 /// The first node at or below Root that Matches accepts.
 Node findIn(Node Root, llvm::function_ref<bool(Node)> Matches);
 
 /// The nodes of a unit whose text Matches accepts, which is asked once for each distinct text.
 std::vector<Node> nodesWithText(const Unit &Code, llvm::function_ref<bool(std::string_view)> Matches);
 
-/// A variable and the fields selected from it. Indices are left out: `pass[i].depth.view` is pass, depth, view.
+/// A variable and the fields selected from it. Indices are left out: `pass[i].depth.view` is pass, depth,
+/// view.
 struct AccessPath {
   Node Root; ///< A Name, a Member of `this` or a Var. Null if the expression is no such chain.
   std::vector<std::string_view> Fields;
@@ -39,11 +39,5 @@ AccessPath accessPathOf(Node Expression);
 
 /// The longest chain of fields and indices that starts at Use.
 Node wholeAccess(Node Use);
-
-std::string_view fileNameOf(std::string_view Path);
-/// The file's name up to its last dot.
-std::string_view stemOf(std::string_view Path);
-/// Empty for a file at the root.
-std::string_view folderOf(std::string_view Path);
 
 } // namespace revz

@@ -1,4 +1,4 @@
-#include "lib/links/Syntax.h"
+#include "lib/links/Access.h"
 
 #include "lib/source/Words.h"
 
@@ -43,8 +43,8 @@ static Node unwrap(Node Wrapper) {
     return {};
   if (Wrapper.argumentCount() == 1 && isOneOf(Wrapper.text(), {"IID_PPV_ARGS", "value_ptr", "move"}))
     return Wrapper.argument(0);
-  const bool IsAccessor = isOneOf(Wrapper.text(), {"get", "Get", "data", "c_str", "put", "GetAddressOf",
-                                                   "ReleaseAndGetAddressOf"});
+  const bool IsAccessor = isOneOf(
+      Wrapper.text(), {"get", "Get", "data", "c_str", "put", "GetAddressOf", "ReleaseAndGetAddressOf"});
   return IsAccessor && Wrapper.argumentCount() == 0 && !Wrapper[0].is(Op::Empty) ? Wrapper[0] : Node();
 }
 
@@ -58,13 +58,6 @@ Node callTaking(Node Place) {
   while (Place && unwrap(Place.parent()) == Place)
     Place = Place.parent();
   return Place.parent().is(Op::Call) && Place.indexInParent() > 0 ? Place.parent() : Node();
-}
-
-std::vector<Node> argumentsOf(Node Call) {
-  std::vector<Node> Arguments;
-  for (size_t Index = Call.is(Op::Call) ? 1 : 0; Index < Call.size(); ++Index)
-    Arguments.push_back(Call[Index]);
-  return Arguments;
 }
 
 Node findIn(Node Root, llvm::function_ref<bool(Node)> Matches) {
@@ -103,18 +96,6 @@ Node wholeAccess(Node Use) {
   while ((Use.parent().is(Op::Member) || Use.parent().is(Op::Index)) && Use.parent()[0] == Use)
     Use = Use.parent();
   return Use;
-}
-
-std::string_view fileNameOf(std::string_view Path) { return Path.substr(Path.find_last_of("/\\") + 1); }
-
-std::string_view stemOf(std::string_view Path) {
-  const std::string_view Name = fileNameOf(Path);
-  return Name.substr(0, Name.rfind('.'));
-}
-
-std::string_view folderOf(std::string_view Path) {
-  const size_t Slash = Path.find_last_of("/\\");
-  return Slash == std::string_view::npos ? std::string_view() : Path.substr(0, Slash);
 }
 
 } // namespace revz
