@@ -33,7 +33,8 @@ Dialect engineOfShader(const std::string &Path, std::string_view Text, Sources &
     return Dialect::Godot;
   if (Holds({"\"/Engine/Private/", "\"/Engine/Public/"}))
     return Dialect::Unreal;
-  if (Holds({"CGPROGRAM", "HLSLPROGRAM", "GLSLPROGRAM", "#pragma kernel ", ".cginc\"",
+  if ((extensionOf(Path) == "shader" && Holds({"Shader \""})) ||
+      Holds({"CGPROGRAM", "HLSLPROGRAM", "GLSLPROGRAM", "#pragma kernel ", ".cginc\"",
              "\"Packages/com.unity.", "UNITY_REVERSED_Z", "_CameraDepthTexture", "UNITY_MATRIX_"}) ||
       Files.read(Path + ".meta"))
     return Dialect::Unity;

@@ -118,7 +118,7 @@ private:
       const std::optional<uint32_t> At = Each.Kind == Op::Unknown ? Each.Whole.Begin
                                          : Deep                   ? Deep
                                                                   : firstIn(Lost, Each.Value);
-      if (!At || !hintsAtDepth(Shader, Each.Whole))
+      if (!At || !hintsAtDepth(Shader, Each.Whole, *At))
         continue;
       Gaps.push_back(
           {Shader.toSpan(Shader.Tokens[*At].Use),

@@ -3,6 +3,8 @@
 #include "lib/shader/Qualifiers.h"
 #include "lib/source/Words.h"
 
+#include <algorithm>
+
 namespace revz {
 
 static uint32_t skipDimensions(const ShaderView &Tokens, uint32_t At) {
@@ -23,10 +25,8 @@ static uint32_t readType(const ShaderView &Tokens, uint32_t At, Declaration &Int
   for (; At < End; ++At)
     if (!isOneOf(Tokens[At], {"unorm", "snorm", "const"}))
       Into.Type += Tokens[At];
-  if (Tokens[End] == "const") {
-    Into.Flags |= Const;
-    ++End;
-  }
+  for (; isOneOf(Tokens[End], {"const", "*", "&"}); ++End)
+    Into.Flags |= Tokens[End] == "const" ? Const : Tokens[End] == "*" ? Pointer : Reference;
   return End;
 }
 
@@ -44,6 +44,12 @@ static uint32_t readDeclarator(const ShaderView &Tokens, TokenRange Rest, Declar
   return Into.Whole.End = At;
 }
 
+/// HLSL may spell `inout` as two words.
+static void joinInAndOut(Declaration &Param) {
+  std::erase_if(Param.Tags, [](const DeclarationTag &Tag) { return Tag.Key == "in"; });
+  std::ranges::find(Param.Tags, "out", &DeclarationTag::Key)->Key = "inout";
+}
+
 /// Returns the index after the parameter.
 static uint32_t readParameter(const ShaderView &Tokens, TokenRange Rest, Declaration &Function) {
   Declaration Param{.Kind = Op::Param, .Whole = Rest};
@@ -53,7 +59,7 @@ static uint32_t readParameter(const ShaderView &Tokens, TokenRange Rest, Declara
     At = readDeclarator(Tokens, {At, Rest.End}, Param);
   Param.Whole.End = At = Tokens.find({At, Rest.End}, {","});
   if (Param.tag("in") && Param.tag("out"))
-    Param.Tags = {{"inout", "", Param.tag("out")->Where}};
+    joinInAndOut(Param);
   if (Param.tag("out") || Param.tag("inout"))
     Param.Flags |= Reference;
   if (Param.Type != "void")

@@ -7,7 +7,10 @@
 namespace revz {
 
 bool hintsAtDepth(std::string_view Identifier);
-bool hintsAtDepth(const ShaderTokens &Shader, TokenRange Part);
+/// A weaker hint, which counts only in the very code that was not read.
+bool isZLane(std::string_view Identifier);
+/// Whether the tokens Around, or the statement that holds the token At, hint at depth.
+bool hintsAtDepth(const ShaderTokens &Shader, TokenRange Around, uint32_t At);
 /// Leaves out comments and strings.
 bool codeHintsAtDepth(std::string_view Code);
 

@@ -89,7 +89,7 @@ private:
     if (Tokens.isIdentifier(At + 1) &&
         isOneOf(Word, {"precision", "stencil_mode", "group_uniforms", "import", "module", "using"}))
       return finish(std::move(Head), Tokens.find(Rest, {";"}) + 1, Into);
-    if (isOneOf(Word, {"struct", "class", "interface", "extension"}))
+    if (isOneOf(Word, {"struct", "class", "union", "interface", "extension"}))
       return readRecord(std::move(Head), Rest, Into);
     if (Word == "cbuffer" || Word == "tbuffer")
       return readBlock(std::move(Head), At + 1, Rest, Into);
@@ -192,7 +192,7 @@ private:
     if (!HasArguments && !Tokens.looksLikeMacro(At))
       return After == Tokens.size() || (Tokens[After] == ";" && Tokens[At] != "void");
     const bool DeclaratorFollows = Tokens.isIdentifier(After) &&
-                                   isOneOf(Tokens[After + 1], {";", ",", "[", "=", ":", "("}) &&
+                                   isOneOf(Tokens[After + 1], {";", ",", "[", "=", ":", "(", "::"}) &&
                                    !(Tokens.startsLine(After) && Tokens.looksLikeMacro(After));
     return !DeclaratorFollows && (HasArguments || !isOneOf(Tokens[After], {"<", "::", "["}));
   }

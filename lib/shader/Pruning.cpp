@@ -74,8 +74,10 @@ private:
       if (Each.Kind == Op::Enum || Each.tag("anonymous"))
         for (const Declaration &Member : Each.Members)
           Declares[Member.Name].push_back(Index);
-      if (Each.Kind == Op::Empty || Each.Name.starts_with("operator") ||
-          (Each.Kind == Op::Function && isEntry(Each)))
+      const bool SetsDefault =
+          Each.Kind == Op::Empty &&
+          (!Each.Tags.empty() || Shader.Tokens[Each.Statement.Begin].Text == "precision");
+      if (SetsDefault || Each.Name.starts_with("operator") || (Each.Kind == Op::Function && isEntry(Each)))
         Roots.push_back(Index);
       if (Each.Kind == Op::Namespace || Each.Kind == Op::Record)
         index(Each.Members, Index, Each.Kind == Op::Namespace);

@@ -1,5 +1,6 @@
 #include "lib/shader/Qualifiers.h"
 
+#include "lib/shader/Declarators.h"
 #include "lib/source/Words.h"
 
 namespace revz {
@@ -64,18 +65,20 @@ static bool isTaggedQualifier(std::string_view Word) {
 /// Besides the known ones, all but the last two of several words in a row are qualifiers.
 static bool isQualifier(const ShaderView &Tokens, uint32_t At) {
   const std::string_view Word = Tokens[At];
-  if (!Tokens.isIdentifier(At) ||
-      isOneOf(Word, {"struct", "class", "enum", "cbuffer", "tbuffer", "namespace", "using", "precision"}))
+  if (!Tokens.isIdentifier(At) || isOneOf(Word, {"struct", "class", "union", "enum", "cbuffer", "tbuffer",
+                                                 "namespace", "using", "precision"}))
     return false;
   if (Tokens[At + 1] == "[")
     return Tokens.looksLikeMacro(At) && Tokens.isIdentifier(Tokens.skip(At + 1) + 1);
   if (!Tokens.isIdentifier(At + 1))
     return Tokens[At + 1] == ";" && isTaggedQualifier(Word);
-  if (isTaggedQualifier(Word) || Word == "const" || Word == "static" || Tokens[At + 1] == "layout")
+  if (isTaggedQualifier(Word) || Word == "const" || Word == "static" ||
+      (Tokens[At + 1] == "layout" && Tokens[At + 2] == "("))
     return true;
-  if (Tokens[At + 1] == "operator" || Tokens.skipQualifiedName(At + 1) == At + 4)
-    return Tokens.isIdentifier(At + 4) && Tokens[At + 1] != "operator";
-  return Tokens.isIdentifier(Tokens.skipTemplateArguments(At + 2));
+  if (Tokens[At + 1] == "const")
+    return Tokens.isIdentifier(skipType(Tokens, At + 2));
+  return Tokens[At + 1] != "operator" &&
+         Tokens.isIdentifier(Tokens.skipTemplateArguments(Tokens.skipQualifiedName(At + 1)));
 }
 
 static void applyQualifier(const ShaderView &Tokens, uint32_t At, Declaration &Into) {

@@ -44,7 +44,7 @@ uint32_t ShaderView::skipTemplateArguments(uint32_t At) const {
     if (Text == "<" || Text == ">" || Text == ">>")
       Depth += Text == "<" ? 1 : -static_cast<int>(Text.size());
     else if (!isIdentifier(Next) && !isNumber(Next) &&
-             !isOneOf(Text, {",", "::", ":", "|", "=", "(", "*", "+"}))
+             !isOneOf(Text, {",", "::", ":", "|", "=", "(", "[", "*", "/", "+"}))
       return At;
     if (Depth <= 0)
       return Depth == 0 ? Next + 1 : At;
@@ -65,7 +65,7 @@ uint32_t ShaderView::skipCallee(uint32_t At) const {
   const uint32_t Name = skipQualifiedName(At);
   uint32_t After = skipTemplateArguments(Name);
   // In `f(a < b, c > (d))` these are comparisons.
-  if (After > Name && (*this)[Name + 2] == "," && !isNumericType((*this)[Name + 1]) &&
+  if (After > Name + 3 && !isNumericType((*this)[Name + 1]) && !isNumber(Name + 1) &&
       !llvm::isUpper((*this)[Name + 1][0]))
     return Name;
   while ((*this)[After] == "[")

@@ -19,9 +19,12 @@ static StringRef takeWord(StringRef &Rest) {
 }
 
 /// `#include "a"`, `#import <a>`, `#pragma include(a)`, `//!include a`, `@include 'a'`, `[Include_Library
-/// a]`.
+/// a]`, and Slang's `import a;`.
 static std::optional<IncludeLine> readInclude(const StringRef Line) {
   StringRef Rest = Line;
+  if (Rest.consume_front("import ") && Rest.ends_with(";"))
+    return IncludeLine{Rest.substr(Rest.rfind('.') + 1).trim("; ").str() + ".slang",
+                       static_cast<uint32_t>(Line.size())};
   if (!Rest.consume_front("//!") && !Rest.consume_front("//@")) {
     if (!StringRef("#@$%[").contains(Rest.front()))
       return std::nullopt;

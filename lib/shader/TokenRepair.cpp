@@ -34,14 +34,16 @@ void appendRepaired(std::vector<ShaderToken> &Tokens, ShaderToken New) {
     Joined.Use.End = std::max(Joined.Use.End, New.Use.End);
     return;
   }
-  const size_t Dot = New.isNumber() ? New.Text.rfind('.') : std::string::npos, Size = New.Text.size();
-  if (Dot == std::string::npos || Dot + 1 == Size || (New.Text[Dot + 1] != 'x' && New.Text[Dot + 1] != 'r')) {
+  const size_t Swizzle = New.isNumber() ? std::min(New.Text.find(".x"), New.Text.find(".r")) : New.Text.npos;
+  if (Swizzle == New.Text.npos) {
     Tokens.push_back(std::move(New));
     return;
   }
-  Tokens.push_back(slice(New, 0, Dot));
-  Tokens.push_back(slice(New, Dot, Dot + 1));
-  Tokens.push_back(slice(New, Dot + 1, Size));
+  for (size_t Begin = 0, End = Swizzle; Begin < New.Text.size();) {
+    Tokens.push_back(slice(New, Begin, End));
+    Begin = End;
+    End = New.Text[Begin] == '.' ? Begin + 1 : std::min(New.Text.find('.', Begin), New.Text.size());
+  }
 }
 
 } // namespace revz

@@ -13,6 +13,7 @@ namespace {
 /// Where a file has something, for asking about ranges of it.
 struct Landmarks {
   std::vector<uint32_t> Hints;
+  std::vector<uint32_t> Lanes;
   std::vector<uint32_t> Entries;
   std::vector<uint32_t> DeclarationEnds{0};
 
@@ -22,6 +23,8 @@ struct Landmarks {
     while (const RawToken Token = Lexer.next()) {
       if (Token.isIdentifier() && hintsAtDepth(Token.Text))
         Hints.push_back(Token.Offset);
+      if (isZLane(Token.Text))
+        Lanes.push_back(Token.Offset);
       if (Token == "main")
         Entries.push_back(Token.Offset);
       Depth += (Token == "{") - (Token == "}" && Depth > 0);
@@ -38,7 +41,8 @@ struct Landmarks {
 
   /// Looks at the branch and at the declarations that it is part of.
   bool hintsAtDepthAround(const Directive &Branch) const {
-    return anyIn(Hints, *(std::ranges::upper_bound(DeclarationEnds, Branch.Begin) - 1),
+    return anyIn(Lanes, Branch.End, Branch.BodyEnd) ||
+           anyIn(Hints, *(std::ranges::upper_bound(DeclarationEnds, Branch.Begin) - 1),
                  *std::ranges::lower_bound(DeclarationEnds, Branch.BodyEnd));
   }
 };
