@@ -9,6 +9,7 @@ Program::~Program() = default;
 
 const Nodes &Program::named(std::string_view Name) const { return Known->Index.named(Name); }
 const Nodes &Program::typed(std::string_view Name) const { return Known->Index.typed(Name); }
+bool Program::occurs(std::string_view Name) const { return Known->Index.occurs(Name); }
 bool Program::includes(const Unit &From, const Unit &To) const { return Known->Files.includes(From, To); }
 
 Node Program::declarationOf(Node Use) const { return Known->declarationOf(Use); }

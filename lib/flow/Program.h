@@ -21,6 +21,8 @@ public:
   const std::vector<Node> &named(std::string_view Name) const;
   /// The nodes of host units whose type or qualifier holds the identifier Name.
   const std::vector<Node> &typed(std::string_view Name) const;
+  /// Whether either would find something, without collecting it.
+  bool occurs(std::string_view Name) const;
   /// Whether the two are one file, or From includes To, directly or not.
   bool includes(const Unit &From, const Unit &To) const;
 

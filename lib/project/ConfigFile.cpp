@@ -1,6 +1,7 @@
 #include "lib/project/ConfigFile.h"
 
 #include "lib/project/PathPatterns.h"
+#include "lib/project/TomlReading.h"
 #include "lib/source/Embedded.h"
 #include "lib/source/Error.h"
 #include "lib/source/Paths.h"
@@ -9,42 +10,11 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <sstream>
-#include <toml++/toml.h>
 
 namespace revz {
 namespace {
 
 constexpr int64_t Version = 1;
-
-[[noreturn]] void refuse(const toml::source_region &Where, const std::string &Problem) {
-  throw Error(std::string(ConfigFileName) + ":" + std::to_string(Where.begin.line) + ": " + Problem);
-}
-
-std::string quote(std::string_view Text) { return "'" + std::string(Text) + "'"; }
-
-toml::table parseToml(const std::string &Text) {
-  try {
-    return toml::parse(Text);
-  } catch (const toml::parse_error &Problem) {
-    refuse(Problem.source(), std::string(Problem.description()));
-  }
-}
-
-template <typename T> const auto &expect(const toml::node &Value, const std::string &Kind) {
-  if (!Value.is<T>())
-    refuse(Value.source(), "expected " + Kind);
-  return *Value.as<T>();
-}
-
-std::string textOf(const toml::node &Value) { return expect<std::string>(Value, "a string").get(); }
-
-std::vector<std::string> listOf(const toml::node *Value, std::string (*Read)(const toml::node &)) {
-  std::vector<std::string> Items;
-  if (Value)
-    for (const toml::node &Item : expect<toml::array>(*Value, "a list of strings"))
-      Items.push_back(Read(Item));
-  return Items;
-}
 
 std::string pathOf(const toml::node &Value) {
   std::string Path = normalPath(textOf(Value));
@@ -62,22 +32,6 @@ std::string patternOf(const toml::node &Value) {
     refuse(Value.source(), Problem.what());
   }
   return Patterns[0];
-}
-
-/// Where Name stands among the Choices.
-size_t choose(std::string_view Name, const std::vector<llvm::StringRef> &Choices, const std::string &What,
-              const toml::source_region &Where) {
-  const auto Found = std::ranges::find(Choices, llvm::StringRef(Name));
-  if (Found == Choices.end())
-    refuse(Where, "unknown " + What + " " + quote(Name) + "; expected one of " + llvm::join(Choices, ", "));
-  return Found - Choices.begin();
-}
-
-const toml::table &tableOf(const toml::node &Value, const std::vector<llvm::StringRef> &Keys) {
-  const toml::table &Table = expect<toml::table>(Value, "a table");
-  for (const auto &[Key, Inner] : Table)
-    choose(Key.str(), Keys, "key", Key.source());
-  return Table;
 }
 
 /// Every rule has a page.

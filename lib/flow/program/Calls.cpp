@@ -84,12 +84,12 @@ int Resolver::fitness(Node Function, const Nodes &Arguments) {
     return 0;
   int Points = 4 * static_cast<int>(Arguments.size()) + 1;
   for (size_t At = 0; At < Arguments.size(); ++At) {
-    const Type &Wanted = typeOf(Parameters[At]);
+    const ResolvedType &Wanted = typeOf(Parameters[At]);
     if (Arguments[At].is(Op::List)) {
       Points -= isNumberType(Wanted.Spelling) ? 2 : 0;
       continue;
     }
-    const Type &Given = typeOf(Arguments[At]);
+    const ResolvedType &Given = typeOf(Arguments[At]);
     if (Given.Spelling.empty() || Given.Spelling == Foreign)
       continue;
     if (baseName(Given.Spelling) == baseName(Wanted.Spelling))

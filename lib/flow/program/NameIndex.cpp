@@ -57,6 +57,12 @@ std::vector<NameIndex::Entry> NameIndex::entriesOf(std::string_view Name) {
   return Found;
 }
 
+bool NameIndex::occurs(std::string_view Name) {
+  return std::ranges::any_of(entriesOf(Name), [&](const Entry &Match) {
+    return holdsIdentifier(Units[Match.Owner].string(Match.String), Name);
+  });
+}
+
 const std::vector<Node> &NameIndex::named(std::string_view Name) {
   return Named.get(std::string(Name), [&] {
     std::vector<Node> Found;

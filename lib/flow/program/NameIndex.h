@@ -12,6 +12,7 @@ public:
 
   const std::vector<Node> &named(std::string_view Name);
   const std::vector<Node> &typed(std::string_view Name);
+  bool occurs(std::string_view Name);
 
 private:
   /// One string of one unit, filed under itself and under each identifier in it.

@@ -13,7 +13,7 @@ using Nodes = std::vector<Node>;
 /// The spelling for a type that is not known, but is known not to be one of the project's.
 inline constexpr const char *Foreign = "(foreign)";
 
-struct Type {
+struct ResolvedType {
   std::string Spelling;
   Node Context;     ///< Where the spelling is to be looked up.
   Node Declaration; ///< The project's Record or Enum.
@@ -32,7 +32,7 @@ public:
   Node ownerOf(Node Member);
 
   // Types.cpp
-  const Type &typeOf(Node Expression);
+  const ResolvedType &typeOf(Node Expression);
 
   // Calls.cpp
   const Nodes &calleesOf(Node Call);
@@ -63,7 +63,7 @@ private:
   Nodes lookUpOutward(Node Place, std::string_view Name, Want Kind);
   Nodes lookUpGlobal(Node Place, std::string_view Name, std::string_view Qualifier, Want Kind);
   Nodes lookUpMember(Node Record, std::string_view Name, Want Kind, int Depth = 0);
-  Nodes lookUpOn(const Type &Object, Node Use);
+  Nodes lookUpOn(const ResolvedType &Object, Node Use);
   const Nodes &declarationsNamed(Node Place, std::string_view Name);
   /// The one node that stands for a declaration which is repeated, by `extern` or in a file's variants.
   Node canonical(Node Declaration);
@@ -72,14 +72,14 @@ private:
   bool derivesFrom(Node Record, Node Base, int Depth = 0);
 
   // Types.cpp
-  Type resolve(std::string_view Spelling, Node Context, int Depth = 0);
-  Type elementOf(const Type &Container);
-  Type computeType(Node Expression);
-  Type declaredType(Node Declaration);
-  Type callType(Node Call);
-  Type constructedType(Node Call);
-  Type expectedType(Node List);
-  Type typeOfElement(Node Element);
+  ResolvedType resolve(std::string_view Spelling, Node Context, int Depth = 0);
+  ResolvedType elementOf(const ResolvedType &Container);
+  ResolvedType computeType(Node Expression);
+  ResolvedType declaredType(Node Declaration);
+  ResolvedType callType(Node Call);
+  ResolvedType constructedType(Node Call);
+  ResolvedType expectedType(Node List);
+  ResolvedType typeOfElement(Node Element);
   Node fieldFilledBy(Node Element);
 
   // Calls.cpp
@@ -111,7 +111,7 @@ private:
   std::unordered_map<const Unit *, Memo<std::string, Nodes>> Declarations; ///< Per shader; null for the host.
   Memo<Node, Nodes> Meanings, Bases, Overloads, Callees, Callers, Definitions, Prototypes, Uses, Values;
   Memo<Node, Node> Canonicals, Owners;
-  Memo<Node, Type> Types;
+  Memo<Node, ResolvedType> Types;
   Memo<Node, std::optional<double>> Constants;
   int Nesting = 0; ///< Of evaluate and typeOf, which follow chains as long as the input likes.
   static constexpr int MaxNesting = 200;

@@ -216,7 +216,7 @@ Nodes Resolver::lookUp(Node Place, std::string_view Name, std::string_view Quali
   return lookUpGlobal(Place, Name, Qualifier, Kind);
 }
 
-Nodes Resolver::lookUpOn(const Type &Object, Node Use) {
+Nodes Resolver::lookUpOn(const ResolvedType &Object, Node Use) {
   if (Nodes Members = lookUpMember(Object.Declaration, Use.text(), Want::Value); !Members.empty())
     return Members;
   // Any template may be a smart pointer.

@@ -26,8 +26,8 @@ static Node unnamedTypeBefore(Node Declaration) {
   return {};
 }
 
-Type Resolver::resolve(std::string_view Spelling, Node Context, int Depth) {
-  Type Result{std::string(Spelling), Context, {}};
+ResolvedType Resolver::resolve(std::string_view Spelling, Node Context, int Depth) {
+  ResolvedType Result{std::string(Spelling), Context, {}};
   if (Spelling.ends_with(']') || Depth > MaxAliasDepth || !Context)
     return Result;
   if (Spelling.empty()) {
@@ -49,13 +49,13 @@ Type Resolver::resolve(std::string_view Spelling, Node Context, int Depth) {
   }
   if (Spelling.ends_with('>')) // An alias template: its arguments say more than its pattern.
     return Result;
-  Type Target = resolve(Found[0].detail(), Found[0], Depth + 1);
+  ResolvedType Target = resolve(Found[0].detail(), Found[0], Depth + 1);
   if (Target.Spelling.empty())
     Target.Spelling = Spelling;
   return Target;
 }
 
-Type Resolver::elementOf(const Type &Container) {
+ResolvedType Resolver::elementOf(const ResolvedType &Container) {
   const bool IsArray = Container.Spelling.ends_with(']');
   const std::string Element = elementType(Container.Spelling);
   if (IsArray || !Element.empty())
@@ -65,14 +65,14 @@ Type Resolver::elementOf(const Type &Container) {
   return Container; // Pointers are not part of a spelling.
 }
 
-Type Resolver::declaredType(Node Declaration) {
+ResolvedType Resolver::declaredType(Node Declaration) {
   if (Declaration.is(Op::Enumerator))
     return {std::string(Declaration.parent().text()), Declaration, canonical(Declaration.parent())};
   if (Declaration.detail() != "auto")
     return resolve(Declaration.detail(), Declaration);
   if (Declaration.is(Op::Function)) {
     const Nodes Returned = returnsOf(Declaration);
-    return Returned.empty() ? Type() : typeOf(Returned[0]);
+    return Returned.empty() ? ResolvedType() : typeOf(Returned[0]);
   }
   if (Declaration.parent().is(Op::ForEach))
     return elementOf(typeOf(Declaration.parent()[1]));
@@ -80,7 +80,7 @@ Type Resolver::declaredType(Node Declaration) {
   return typeOf(Value.is(Op::List) ? Value[0] : Value);
 }
 
-Type Resolver::constructedType(Node Call) {
+ResolvedType Resolver::constructedType(Node Call) {
   if (!Call[0].is(Op::Empty))
     return {};
   const std::string_view Name = Call.text(), Qualifier = Call.detail();
@@ -93,29 +93,29 @@ Type Resolver::constructedType(Node Call) {
   return resolve(Spelling, Call);
 }
 
-Type Resolver::callType(Node Call) {
+ResolvedType Resolver::callType(Node Call) {
   const std::string_view Name = Call.text();
   if (const Node Operand = withoutCasts(Call); Operand != Call && !isNumberType(Name))
     return typeOf(Operand);
   const bool HasReceiver = !Call[0].is(Op::Empty);
   if (HasReceiver && isOneOf(Name, {"at", "front", "back", "data", "begin", "emplace_back", "top"}))
-    if (const Type &Container = typeOf(Call[0]); !elementType(Container.Spelling).empty())
+    if (const ResolvedType &Container = typeOf(Call[0]); !elementType(Container.Spelling).empty())
       return elementOf(Container);
   const Nodes &Meant = meaningsOf(Call);
   if (!Meant.empty() && Meant[0].is(Op::Function) && Meant[0].text() != ownerOf(Meant[0]).text()) {
     const Nodes &Fitting = overloadsOf(Call);
-    Type Returned = typeOf(Fitting.empty() ? Meant[0] : Fitting[0]);
+    ResolvedType Returned = typeOf(Fitting.empty() ? Meant[0] : Fitting[0]);
     const auto Arguments = templateArguments(Call.detail());
     if (Returned.Declaration || Returned.Spelling.size() > 1 || Arguments.empty())
       return Returned;
     return resolve(Arguments[0], Call); // The `T` of `get<T>()`.
   }
   if (HasReceiver)
-    return isOneOf(Name, {"get", "Get", "value", "lock"}) ? typeOf(Call[0]) : Type();
+    return isOneOf(Name, {"get", "Get", "value", "lock"}) ? typeOf(Call[0]) : ResolvedType();
   if (Name == "create" && !Call.detail().empty() && !Call.detail().ends_with('>'))
     return resolve(Call.detail(), Call);
   // A call to an unknown name may construct a library's type.
-  return Meant.empty() || Meant[0].is(Op::Function) ? constructedType(Call) : Type();
+  return Meant.empty() || Meant[0].is(Op::Function) ? constructedType(Call) : ResolvedType();
 }
 
 Node Resolver::fieldFilledBy(Node Element) {
@@ -131,14 +131,14 @@ Node Resolver::fieldFilledBy(Node Element) {
   return HasConstructor || IsCopy || *Position >= Fields.size() ? Node() : canonical(Fields[*Position]);
 }
 
-Type Resolver::typeOfElement(Node Element) {
+ResolvedType Resolver::typeOfElement(Node Element) {
   const Node Parent = Element.parent();
   if (Parent.is(Op::Call) && isOneOf(Parent.text(), {"push_back", "emplace_back", "push"}))
     return elementOf(typeOf(Parent[0]));
   for (const Node Function : overloadsOf(Parent))
     if (const Nodes Parameters = Function.children(Op::Param); positionOf(Element) < Parameters.size())
       return typeOf(Parameters[positionOf(Element).value_or(0)]);
-  const Type &Outer = typeOf(Parent);
+  const ResolvedType &Outer = typeOf(Parent);
   if (!Outer.Spelling.ends_with(']') && elementType(Outer.Spelling).empty())
     return typeOf(fieldFilledBy(Element));
   const bool AreDoubleBraces = baseName(Outer.Spelling) == "array" && argumentsOf(Parent).size() == 1 &&
@@ -146,7 +146,7 @@ Type Resolver::typeOfElement(Node Element) {
   return AreDoubleBraces ? Outer : elementOf(Outer);
 }
 
-Type Resolver::expectedType(Node List) {
+ResolvedType Resolver::expectedType(Node List) {
   const Node Parent = List.parent();
   switch (Parent.op()) {
   case Op::Var:
@@ -159,7 +159,7 @@ Type Resolver::expectedType(Node List) {
       return resolve(Parent[0].text(), Parent);
     return typeOf(Parent[0]);
   case Op::Return:
-    return functionAround(List).is(Op::Function) ? typeOf(functionAround(List)) : Type();
+    return functionAround(List).is(Op::Function) ? typeOf(functionAround(List)) : ResolvedType();
   case Op::List:
   case Op::Call:
     return typeOfElement(List);
@@ -174,7 +174,7 @@ static std::string literalType(std::string_view Text) {
   return Text.starts_with("0x") || Text.find_first_of(".eE") == std::string_view::npos ? "int" : "float";
 }
 
-Type Resolver::computeType(Node Expression) {
+ResolvedType Resolver::computeType(Node Expression) {
   switch (Expression.op()) {
   case Op::Var:
   case Op::Param:
@@ -204,11 +204,11 @@ Type Resolver::computeType(Node Expression) {
   case Op::List:
     return expectedType(Expression);
   case Op::Unary:
-    return Expression.text() == "!" ? Type{"bool"} : typeOf(Expression[0]);
+    return Expression.text() == "!" ? ResolvedType{"bool"} : typeOf(Expression[0]);
   case Op::Binary:
     if (isOneOf(Expression.text(), {"<", ">", "<=", ">=", "==", "!=", "&&", "||"}))
       return {"bool"};
-    if (const Type &Left = typeOf(Expression[0]);
+    if (const ResolvedType &Left = typeOf(Expression[0]);
         !isNumberType(Left.Spelling) || (typeOf(Expression[1]).Spelling == "int"))
       return Left;
     return typeOf(Expression[1]);
@@ -221,8 +221,8 @@ Type Resolver::computeType(Node Expression) {
   }
 }
 
-const Type &Resolver::typeOf(Node Expression) {
-  static const Type Unknown;
+const ResolvedType &Resolver::typeOf(Node Expression) {
+  static const ResolvedType Unknown;
   if (!Expression || Nesting > MaxNesting)
     return Unknown;
   const llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);

@@ -25,7 +25,7 @@ const Nodes &Resolver::usesOf(Node Declaration) {
 }
 
 /// `T x(a)` and `T x{a}` store a, unless T has fields or elements.
-static Node storedValue(Node Value, const Type &Target) {
+static Node storedValue(Node Value, const ResolvedType &Target) {
   const bool IsCompound = Target.Declaration.is(Op::Record) || Target.Spelling.ends_with(']') ||
                           Target.Spelling.ends_with('>');
   const bool IsScalar = isNumberType(Target.Spelling) || Target.Declaration.is(Op::Enum) ||
@@ -133,7 +133,7 @@ void Resolver::collectLists(Node Value, std::string_view Name, Nodes &Lists) {
     for (const Node Operand : Value)
       collectLists(Operand, Name, Lists);
   } else if (Value.is(Op::List) || Value.has(Braced)) {
-    const Type &Built = typeOf(Value);
+    const ResolvedType &Built = typeOf(Value);
     if (Built.Spelling.ends_with(']') || !elementType(Built.Spelling).empty())
       for (const Node Element : Value)
         collectLists(Element, Name, Lists);
