@@ -1,11 +1,14 @@
 find_package(GTest REQUIRED)
 
+add_library(revz_sandbox STATIC support/Sandbox.cpp)
+target_link_libraries(revz_sandbox PUBLIC revz_core)
+target_compile_definitions(revz_sandbox PUBLIC REVZ_PROGRAM="$<TARGET_FILE:revz>" REVZ_ROOT="${PROJECT_SOURCE_DIR}")
+add_dependencies(revz_sandbox revz)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *Test.cpp support/*.cpp)
-list(FILTER test_sources EXCLUDE REGEX "/tests/render/[^/]*$")
+list(FILTER test_sources EXCLUDE REGEX "/tests/(render/[^/]*|support/Sandbox.cpp)$")
 add_executable(revz_tests ${test_sources})
-target_link_libraries(revz_tests PRIVATE revz_core GTest::gtest)
-target_compile_definitions(revz_tests PRIVATE REVZ_PROGRAM="$<TARGET_FILE:revz>" REVZ_ROOT="${PROJECT_SOURCE_DIR}")
-add_dependencies(revz_tests revz)
+target_link_libraries(revz_tests PRIVATE revz_sandbox GTest::gtest)
 
 include(GoogleTest)
 gtest_discover_tests(revz_tests DISCOVERY_MODE PRE_TEST)

@@ -25,17 +25,16 @@ add_library(revz_capture_vulkan MODULE CaptureVulkan.cpp)
 target_link_libraries(revz_capture_vulkan PRIVATE revz_frame Vulkan::Vulkan ${CMAKE_DL_LIBS})
 
 add_executable(revz_render_tests Judge.cpp JudgeTest.cpp Renderer.cpp RenderTest.cpp)
-target_link_libraries(revz_render_tests PRIVATE revz_dependencies revz_frame GTest::gtest_main)
+target_link_libraries(revz_render_tests PRIVATE revz_sandbox revz_frame GTest::gtest_main)
 target_compile_definitions(revz_render_tests PRIVATE
-  REVZ_PROGRAM="$<TARGET_FILE:revz>"
   REVZ_CAPTURE_OPENGL="$<TARGET_FILE:revz_capture_opengl>"
   REVZ_CAPTURE_VULKAN="$<TARGET_FILE:revz_capture_vulkan>"
   REVZ_LAVAPIPE="${REVZ_LAVAPIPE}"
   REVZ_RENDERERS_SOURCE="${renderers_source}"
   REVZ_RENDERERS_BUILD="${renderers_build}"
   REVZ_RENDER_CACHE="${CMAKE_CURRENT_BINARY_DIR}/Cache.cmake"
-  REVZ_RENDER_WORK="${CMAKE_CURRENT_BINARY_DIR}/work")
-add_dependencies(revz_render_tests revz revz_capture_opengl revz_capture_vulkan courtyard engine spheres valley)
+  REVZ_RENDER_RESULTS="${CMAKE_CURRENT_BINARY_DIR}/results")
+add_dependencies(revz_render_tests revz_capture_opengl revz_capture_vulkan courtyard engine spheres valley)
 
 # xvfb-run can give two callers the same display.
 gtest_discover_tests(revz_render_tests DISCOVERY_MODE PRE_TEST PROPERTIES RESOURCE_LOCK display)

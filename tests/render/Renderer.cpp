@@ -1,90 +1,66 @@
 #include "tests/render/Renderer.h"
 
 #include <gtest/gtest.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
 
 namespace revz {
 
 namespace fs = std::filesystem;
 
-constexpr unsigned SecondsPerStep = 300;
-
-static std::string contentsOf(const fs::path &Path) {
-  const auto Buffer = llvm::MemoryBuffer::getFile(Path.string());
-  return Buffer ? (*Buffer)->getBuffer().str() : "";
-}
-
 Renderer::Renderer(std::string Name, GraphicsApi Api)
     : Name(std::move(Name)), Api(Api),
-      Work(fs::path(REVZ_RENDER_WORK) / testing::UnitTest::GetInstance()->current_test_info()->name()),
-      Source(Work / "source") {
-  fs::remove_all(Work);
-  fs::create_directories(Source);
+      Results(fs::path(REVZ_RENDER_RESULTS) / testing::UnitTest::GetInstance()->current_test_info()->name()) {
+  fs::remove_all(Results);
+  fs::create_directories(Results);
   std::vector<std::string> Parts = {"CMakeLists.txt", "shapes", this->Name};
   if (Api == GraphicsApi::OpenGl)
     Parts.emplace_back("glkit");
   for (const std::string &Part : Parts)
-    fs::copy(fs::path(REVZ_RENDERERS_SOURCE) / Part, Source / Part, fs::copy_options::recursive);
-  mustRun({"git", "init", "--quiet"});
+    fs::copy(fs::path(REVZ_RENDERERS_SOURCE) / Part, Copy.path(Part), fs::copy_options::recursive);
+  Copy.commit();
 }
 
-Renderer::Outcome Renderer::run(const std::vector<std::string> &Command) const {
-  const std::string Directory = Source, Out = Work / "stdout", Err = Work / "stderr";
-  fs::remove(Out);
-  fs::remove(Err);
-  std::vector<llvm::StringRef> Words = {"env", "-C", Directory};
-  Words.insert(Words.end(), Command.begin(), Command.end());
-  const int Status =
-      llvm::sys::ExecuteAndWait("/usr/bin/env", Words, std::nullopt, {"", Out, Err}, SecondsPerStep);
-  return {Status, contentsOf(Out),
-          "$ " + llvm::join(Command, " ") + "\n" + contentsOf(Out) + contentsOf(Err)};
-}
-
-std::string Renderer::mustRun(const std::vector<std::string> &Command) const {
-  const Outcome Result = run(Command);
-  if (Result.Status != 0)
-    throw std::runtime_error(Result.Log + "exit status " + std::to_string(Result.Status));
-  return Result.Out;
+std::string Renderer::run(const std::string &Script, const std::vector<std::string> &Arguments) const {
+  const test::Result Done = Copy.shell(Script, Arguments);
+  if (Done.Status != 0)
+    throw std::runtime_error(Script + ": status " + std::to_string(Done.Status) + "\n" + Done.Out + Done.Err);
+  return Done.Out;
 }
 
 void Renderer::rebuild() const {
-  mustRun({"cmake", "-C", REVZ_RENDER_CACHE, "-G", "Ninja", "-S", Source, "-B", Work / "build"});
-  mustRun({"cmake", "--build", Work / "build"});
+  run(R"(cmake -C "$1" -G Ninja -B ../build && cmake --build ../build)", {REVZ_RENDER_CACHE});
 }
 
 void Renderer::migrate(const std::vector<std::string> &Options) const {
-  const fs::path Patch = Work / "migration.patch";
-  std::vector<std::string> Command = {REVZ_PROGRAM, "migrate", "--no-cache", "-o", Patch};
-  Command.insert(Command.end(), Options.begin(), Options.end());
-  const Outcome Migration = run(Command);
-  if (contentsOf(Patch).empty())
-    throw std::runtime_error(Migration.Log + "there is no patch");
-  EXPECT_EQ(contentsOf(Patch).find("revz: pending"), std::string::npos) << Migration.Log;
-  mustRun({"git", "apply", Patch});
+  const std::string Patch = Results / "migration.patch";
+  std::vector<std::string> Arguments = {"migrate", "-o", Patch};
+  Arguments.insert(Arguments.end(), Options.begin(), Options.end());
+  const test::Result Migration = Copy.revz(Arguments);
+  EXPECT_TRUE(Migration.Status == 0 || Migration.Status == 1) << Migration.Err;
+  run(R"(git apply "$1")", {Patch});
+  EXPECT_EQ(Copy.shell("git grep -n -A1 'revz: pending'").Out, "") << Migration.Err;
 
-  const Outcome Check = run({REVZ_PROGRAM, "check", "--no-cache", "--format", "github"});
-  EXPECT_EQ(Check.Out.find("::error"), std::string::npos) << Check.Log;
-  EXPECT_LE(Check.Status, Migration.Status) << Check.Log;
-  EXPECT_EQ(mustRun({REVZ_PROGRAM, "migrate", "--no-cache"}), "");
+  const test::Result Check = Copy.revz({"check", "--format", "github"});
+  EXPECT_EQ(Check.Out.find("::error"), std::string::npos) << Check.Out;
+  EXPECT_LE(Check.Status, Migration.Status) << Check.Out << Check.Err;
+  EXPECT_EQ(Copy.revz({"migrate"}).Out, "");
   rebuild();
 }
 
 void Renderer::rewriteWithSed(const std::string &Script) const {
-  mustRun({"find", ".", "-name", ".git", "-prune", "-o", "-type", "f", "-exec", "sed", "-E", "-i", Script,
-           "{}", "+"});
+  run(R"(git ls-files | xargs sed -E -i "$1")", {Script});
   rebuild();
 }
 
-Drawing Renderer::draw(const fs::path &Build, const std::string &Label, const std::string &Argument) const {
-  const fs::path Capture = Work / (Argument.empty() ? Label : Label + "-" + Argument);
+Drawing Renderer::draw(const std::string &Build, const std::string &Label,
+                       const std::string &Argument) const {
+  const std::string Capture = Results / (Argument.empty() ? Label : Label + "-" + Argument);
   const std::string Library = Api == GraphicsApi::OpenGl ? REVZ_CAPTURE_OPENGL : REVZ_CAPTURE_VULKAN;
   // Without the version override Mesa offers OpenGL 4.5 to a program that asked for 3.3.
   std::string Printed =
-      mustRun({"xvfb-run", "--auto-servernum", "env", "LIBGL_ALWAYS_SOFTWARE=1",
-               "MESA_GL_VERSION_OVERRIDE=3.3", std::string("VK_ICD_FILENAMES=") + REVZ_LAVAPIPE,
-               "LD_PRELOAD=" + Library, "REVZ_CAPTURE=" + Capture.string(), Build / "bin" / Name, Argument});
+      run(R"(xvfb-run --auto-servernum --server-args='-screen 0 640x480x24 -noreset' env "$@")",
+          {"LIBGL_ALWAYS_SOFTWARE=1", "MESA_GL_VERSION_OVERRIDE=3.3",
+           std::string("VK_ICD_FILENAMES=") + REVZ_LAVAPIPE, "LD_PRELOAD=" + Library,
+           "REVZ_CAPTURE=" + Capture, Build + "/bin/" + Name, Argument});
   return {Frame::load(Capture), std::move(Printed)};
 }
 
@@ -93,7 +69,7 @@ Drawing Renderer::drawOriginal(const std::string &Argument) const {
 }
 
 Drawing Renderer::drawChanged(const std::string &Argument) const {
-  return draw(Work / "build", "after", Argument);
+  return draw("../build", "after", Argument);
 }
 
 } // namespace revz

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/render/Frame.h"
+#include "tests/support/Sandbox.h"
 
 namespace revz {
 
@@ -11,8 +12,8 @@ struct Drawing {
   std::string Printed;
 };
 
-/// A copy of a program of fixtures/render in a git repository of its own, under build/tests/render/work.
-/// It stays there after the test, with its patch and its frames. A step that fails throws.
+/// A copy of a program of fixtures/render in a git repository of its own. A step that fails throws.
+/// The patch and the frames stay in build/tests/render/results, under the name of the test.
 class Renderer {
 public:
   Renderer(std::string Name, GraphicsApi Api);
@@ -27,22 +28,14 @@ public:
   Drawing drawChanged(const std::string &Argument = "") const;
 
 private:
-  struct Outcome {
-    int Status;
-    std::string Out;
-    std::string Log;
-  };
-
-  Outcome run(const std::vector<std::string> &Command) const;
-  std::string mustRun(const std::vector<std::string> &Command) const;
+  std::string run(const std::string &Script, const std::vector<std::string> &Arguments = {}) const;
   void rebuild() const;
-  Drawing draw(const std::filesystem::path &Build, const std::string &Label,
-               const std::string &Argument) const;
+  Drawing draw(const std::string &Build, const std::string &Label, const std::string &Argument) const;
 
   std::string Name;
   GraphicsApi Api;
-  std::filesystem::path Work;
-  std::filesystem::path Source;
+  test::Sandbox Copy;
+  std::filesystem::path Results;
 };
 
 } // namespace revz
