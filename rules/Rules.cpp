@@ -1,6 +1,8 @@
 #include "rules/Rules.h"
 
 #include "rules/engines/EngineRules.h"
+#include "rules/values/Matrices.h"
+#include "rules/values/ValueRules.h"
 
 namespace revz {
 
@@ -10,6 +12,20 @@ void runRules([[maybe_unused]] Analysis &Run) {
   // Projections, formats and the state that OpenGL implies.
 
   // Arithmetic on depth, in shaders and on the host.
+  findRawDepthCompares(Run);
+  findLinearizations(Run);
+  findRawDepthUses(Run);
+  findDepthWrites(Run);
+  findClipPositions(Run);
+  findDepthRemaps(Run);
+  findDepthReductions(Run);
+  findComputedBiases(Run);
+  findUnprojections(Run);
+  findPrecisionLoss(Run);
+  findLogDepth(Run);
+  findFrustumPlanes(Run);
+  findWrittenProjections(Run);
+  findRangeMatrices(Run);
 
   // Engines.
   findEvergineSites(Run);

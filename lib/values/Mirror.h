@@ -1,0 +1,73 @@
+// Decides what must change so that every sink gets the value it needs once the sources are mirrored. A
+// mirrored value stays mirrored for as long as it can, and is turned back where arithmetic needs it.
+#pragma once
+
+#include "lib/values/Forms.h"
+
+#include <map>
+
+namespace revz {
+
+/// What a value is needed for.
+enum class Use : uint8_t {
+  Arithmetic,
+  Comparison,
+  Reduction,
+  Linearization,
+  Remap,
+  Bias,
+  Position,
+  DepthWrite,
+  Unprojection,
+  ShadowReference,
+  Escape, ///< For code that is not in view.
+};
+
+struct Cause {
+  Use Kind = Use::Arithmetic;
+  TermId Consumer = 0;
+  const Sink *At = nullptr;
+  SourceId From = 0;
+  TermId W = 0;    ///< Goes with a clip z.
+  TermId Peer = 0; ///< The mirrored value that this one must match.
+};
+
+enum class Step : uint8_t {
+  None,
+  FlipComparison,
+  FlipExtreme,
+  SwapBounds, ///< Of a clamp.
+  SwapEnds,   ///< Of an interpolation by depth.
+  FlipBias,
+  StripRemap,
+  SwapOperands, ///< Of a difference.
+  Negate,
+  Rewrite, ///< By algebra, into the form To.
+  Keep,    ///< No edit, but a projection's terms are trusted to make up for it.
+};
+
+/// The step, and then a conversion if From and To differ.
+struct Action {
+  Step Core = Step::None;
+  Form From = Form::Plain;
+  Form To = Form::Plain;
+  Cause Why;
+  bool Conflicts = false; ///< The same text needs something else elsewhere.
+
+  bool sameEdit(const Action &Other) const {
+    return Core == Other.Core && From == Other.From && To == Other.To;
+  }
+};
+
+struct MirrorPlan {
+  std::vector<Shape> Shapes;
+  std::map<TermId, Action> Actions;
+  /// Mirrored depth that leaves for a target or a caller, and its sink.
+  std::vector<std::pair<TermId, const Sink *>> Copies;
+};
+
+/// PositionRange gives the clip range that an entry's position is written for, or none if it need not move.
+MirrorPlan planMirror(const Flow &Values, const std::vector<bool> &Live,
+                      llvm::function_ref<std::optional<ClipRange>(const Sink &)> PositionRange);
+
+} // namespace revz

@@ -1,0 +1,188 @@
+#include "lib/values/Trace.h"
+
+#include "lib/source/Words.h"
+#include "lib/values/Evaluator.h"
+#include "lib/values/HostFunctions.h"
+
+#include <deque>
+#include <llvm/ADT/STLExtras.h>
+
+namespace revz {
+
+namespace {
+
+struct EntryPoint {
+  Entry Start;
+  const ShaderScope *Scope;
+  Interface Outputs;
+};
+
+class Tracer {
+public:
+  Tracer(const Program &Code, PipelineOf Pipeline, Flow &Out) : Code(Code), Pipeline(Pipeline), Out(Out) {}
+
+  void traceShaders();
+  void traceHost();
+
+private:
+  void collectEntryPoints(const Unit &Shader, const ShaderScope &Scope);
+  void evaluateEntryPoint(EntryPoint &Point);
+  Interface evaluate(EvaluationPlan Plan);
+
+  const Program &Code;
+  PipelineOf Pipeline;
+  Flow &Out;
+  std::map<const Unit *, std::vector<EntryPoint>> EntryPoints;
+  std::set<Span> InlinedFunctions;
+  std::unordered_set<Node> InlinedCalls;
+};
+
+} // namespace
+
+static void collectMeanings(Node Declaration, const ShaderScope &Scope, bool IsOutput,
+                            std::set<Meaning> &Found) {
+  if (Declaration.tag("semantic"))
+    Found.insert(meaningOf(Declaration, IsOutput));
+  const std::string_view Element = elementOf(Declaration.detail());
+  const auto Record = Scope.Types.find(Element.empty() ? Declaration.detail() : Element);
+  if (Record != Scope.Types.end())
+    for (const Node Field : Record->second.children(Op::Var))
+      if (Field.tag("semantic"))
+        Found.insert(meaningOf(Field, IsOutput));
+}
+
+/// The stage that an HLSL function's signature implies, or none if it is no entry point.
+static std::optional<Stage> stageBySignature(Node Function, const ShaderScope &Scope) {
+  std::set<Meaning> Inputs, Outputs;
+  collectMeanings(Function, Scope, true, Outputs);
+  std::optional<Stage> ByParameter;
+  for (const Node Parameter : Function.children(Op::Param)) {
+    collectMeanings(Parameter, Scope, Parameter.has(Reference), Parameter.has(Reference) ? Outputs : Inputs);
+    const std::string_view Type = baseNameOf(Parameter.detail());
+    if (Type.ends_with("Stream"))
+      ByParameter = Stage::Geometry;
+    else if (Type.ends_with("Patch"))
+      ByParameter = Type == "InputPatch" ? Stage::TessControl : Stage::TessEvaluation;
+  }
+  if (Function.tag("numthreads"))
+    return Outputs.contains(Meaning::Position) ? Stage::Mesh : Stage::Compute;
+  if (ByParameter)
+    return ByParameter;
+  if (Outputs.contains(Meaning::Position))
+    return Stage::Vertex;
+  if (Outputs.contains(Meaning::Colour) || Outputs.contains(Meaning::FragDepth) ||
+      (Outputs.empty() && !Inputs.empty()))
+    return Stage::Fragment;
+  return Outputs.empty() ? std::nullopt : std::optional(Stage::Vertex);
+}
+
+static std::optional<Stage> stageOf(Node Function, const ShaderScope &Scope) {
+  const Unit &Shader = Function.unit();
+  const std::string_view Name = Function.text();
+  if (Shader.info().Engine == Dialect::Godot && isOneOf(Name, {"vertex", "fragment", "light", "sky", "fog"}))
+    return Name == "vertex" ? Stage::Vertex : Stage::Fragment;
+  if (Shader.info().Lang == Language::Hlsl) {
+    const bool IsCalled = llvm::any_of(Shader.named(Name), [](Node Use) { return Use.is(Op::Call); });
+    return IsCalled ? std::nullopt : stageBySignature(Function, Scope);
+  }
+  if (Name != "main")
+    return std::nullopt;
+  if (Shader.info().ShaderStage != Stage::Unknown)
+    return Shader.info().ShaderStage;
+  return !Shader.named("EmitVertex").empty()    ? Stage::Geometry
+         : !Shader.named("gl_Position").empty() ? Stage::Vertex
+                                                : Stage::Fragment;
+}
+
+/// In source order, so that results do not depend on hashing.
+static std::vector<Node> functionsOf(const ShaderScope &Scope) {
+  std::vector<Node> All;
+  for (const auto &Overloads : Scope.Functions)
+    llvm::append_range(All, Overloads.second);
+  llvm::sort(All);
+  return All;
+}
+
+void Tracer::collectEntryPoints(const Unit &Shader, const ShaderScope &Scope) {
+  std::vector<EntryPoint> &Found = EntryPoints[&Shader];
+  for (const Node Function : functionsOf(Scope))
+    if (const std::optional<Stage> Known = stageOf(Function, Scope))
+      Found.push_back({{Function, *Known, true}, &Scope, {}});
+}
+
+Interface Tracer::evaluate(EvaluationPlan Plan) {
+  Evaluator Run(Out, Code, std::move(Plan));
+  Run.run();
+  for (const auto &[Call, Function] : Run.Inlined) {
+    InlinedCalls.insert(Call);
+    InlinedFunctions.insert(Function.token());
+  }
+  return std::move(Run.Outputs);
+}
+
+void Tracer::evaluateEntryPoint(EntryPoint &Point) {
+  const Unit &Shader = Point.Start.Function.unit();
+  const Stage Own = Point.Start.ShaderStage;
+  EvaluationPlan Plan{.Start = Point.Start, .Scope = Point.Scope};
+  std::vector<const Unit *> Partners = Own == Stage::Compute ? std::vector<const Unit *>() : Pipeline(Shader);
+  Partners.push_back(&Shader);
+  Stage Nearest = Stage::Unknown;
+  for (const Unit *Partner : Partners)
+    for (const EntryPoint &Other : EntryPoints[Partner]) {
+      const Stage Theirs = Other.Start.ShaderStage;
+      Plan.Rasterizes &= Theirs <= Own || Theirs >= Stage::Mesh || Partner == &Shader;
+      if (Theirs >= Own || Theirs < Nearest || Own == Stage::Mesh || Own == Stage::Compute)
+        continue;
+      if (Theirs > std::exchange(Nearest, Theirs))
+        Plan.Producers.clear();
+      if (!Other.Outputs.empty())
+        Plan.Producers.push_back(&Other.Outputs);
+    }
+  Plan.Rasterizes &= Own != Stage::TessControl;
+  Point.Outputs = evaluate(std::move(Plan));
+}
+
+void Tracer::traceShaders() {
+  std::deque<std::pair<const Unit *, ShaderScope>> Scopes;
+  for (const Unit &Shader : Code.units())
+    if (Shader.isShader())
+      collectEntryPoints(Shader, Scopes.emplace_back(&Shader, ShaderScope(Shader)).second);
+
+  std::multimap<Stage, EntryPoint *> ByStage;
+  for (auto &InUnit : EntryPoints)
+    for (EntryPoint &Point : InUnit.second)
+      ByStage.emplace(Point.Start.ShaderStage, &Point);
+  for (const auto &Staged : ByStage)
+    evaluateEntryPoint(*Staged.second);
+
+  // What no entry point reached. Callers are written after what they call.
+  const std::set<Span> ReachedByEntryPoints = std::exchange(InlinedFunctions, {});
+  for (const auto &[Shader, Scope] : Scopes) {
+    InlinedFunctions.clear();
+    const std::vector<Node> Functions = functionsOf(Scope);
+    for (const Node Function : llvm::reverse(Functions))
+      if (Function.path() == Shader->path() && !ReachedByEntryPoints.contains(Function.token()) &&
+          !InlinedFunctions.contains(Function.token()) && !stageOf(Function, Scope))
+        evaluate({.Start = {Function, Shader->info().ShaderStage}, .Scope = &Scope});
+  }
+}
+
+void Tracer::traceHost() {
+  const std::vector<Node> Functions = hostFunctionsWithDepth(Code);
+  HostScope Relevant;
+  for (const Node Function : Functions)
+    Relevant[Function.text()].push_back(Function);
+  for (const Node Function : Functions) {
+    const std::vector<Node> &Callers = Code.callersOf(Function);
+    if (Callers.empty() || !llvm::all_of(Callers, [&](Node Call) { return InlinedCalls.contains(Call); }))
+      evaluate({.Start = {Function}, .Relevant = &Relevant});
+  }
+}
+
+void traceValues(const Program &Code, PipelineOf Pipeline, Flow &Out) {
+  Tracer Run(Code, Pipeline, Out);
+  Run.traceShaders();
+  Run.traceHost();
+}
+
+} // namespace revz

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lib/values/Flow.h"
+
+namespace revz {
+
+/// The units that share a pipeline with a shader unit.
+using PipelineOf = llvm::function_ref<std::vector<const Unit *>(const Unit &)>;
+
+/// Evaluates every shader, stage by stage, and the host functions that compute with depth.
+void traceValues(const Program &Code, PipelineOf Pipeline, Flow &Out);
+
+} // namespace revz
