@@ -8,7 +8,11 @@
 
 namespace revz::host {
 
+/// Other kinds of depth, and the end of a resource's life, do not count.
 static bool concernsDepth(std::string_view Name) {
+  if (hasWord(Name,
+              {"recursion", "nesting", "stack", "tree", "bit", "color", "colour", "release", "destroy"}))
+    return false;
   return hasWord(Name, {"depth", "perspective", "ortho", "orthographic", "frustum", "projection", "lequal",
                         "gequal", "znear", "zfar", "zfunc", "zbuffer"}) ||
          mentions(Name,
@@ -65,9 +69,14 @@ static void findInactiveMacros(const SourceFile &File, const Scan &Scanned,
   }
 }
 
-static void findLost(const SourceFile &File, std::span<const CodeToken> Tokens,
-                     const std::vector<Loss> &Losses, std::vector<Gap> &Gaps) {
+static void findLost(const SourceFile &File, std::span<const CodeToken> Tokens, std::vector<Loss> Losses,
+                     std::vector<Gap> &Gaps) {
+  uint32_t Covered = 0;
+  std::ranges::sort(Losses, {}, [](const Loss &Lost) { return std::pair(Lost.First, !Lost.TooDeep); });
   for (const Loss &Lost : Losses) {
+    if (Lost.End <= Covered)
+      continue;
+    Covered = Lost.End;
     const std::span<const CodeToken> Run = Tokens.subspan(Lost.First, Lost.End - Lost.First);
     const auto Found = std::ranges::find_if(Run, [&](const CodeToken &Token) {
       return Lost.TooDeep || (Token.Kind == tok::identifier && concernsDepth(Token.Text));
@@ -84,8 +93,8 @@ static void findLost(const SourceFile &File, std::span<const CodeToken> Tokens,
 std::vector<Gap> crossCheck(const SourceFile &File, uint32_t FileId, const Scan &Scanned,
                             const std::vector<Range> &Dead, const Expansion &Expanded,
                             const std::vector<Loss> &Losses) {
-  if (Expanded.Overflow)
-    return {{{File.path(), Expanded.Overflow->Begin, Expanded.Overflow->End},
+  if (const std::optional<Range> &Use = Expanded.Overflow)
+    return {{Use->File == FileId ? Span{File.path(), Use->Begin, Use->End} : Span{File.path()},
              llvm::formatv("macros expand to more than {0} tokens in one use, or {1} in the file",
                            MaxTokensPerMacroUse, MaxExpandedTokens)}};
   llvm::BitVector IsAccounted(File.text().size());

@@ -55,18 +55,17 @@ public:
   void run() {
     Preprocessor.setPreprocessToken(true);
     Preprocessor.setTokenWatcher([this](const clang::Token &Token) {
-      if (++Work > MaxTokensPerMacroUse && Token.getLocation().isMacroID())
-        overflow(Token.getLocation());
+      if (Token.is(tok::eod))
+        Work = 0;
+      else if (Work > 0 && ++Work > MaxTokensPerMacroUse)
+        overflow();
     });
-    size_t Expanded = 0;
     clang::Token Token;
     for (Preprocessor.Lex(Token); Token.isNot(tok::eof); Preprocessor.Lex(Token)) {
       Work = 0;
-      if (Token.isAnnotation())
-        continue;
       Result.Tokens.push_back(convert(Token));
-      if (Token.getLocation().isMacroID() && ++Expanded > MaxExpandedTokens)
-        overflow(Token.getLocation());
+      if (Expanded > MaxExpandedTokens)
+        overflow();
     }
   }
 
@@ -80,20 +79,21 @@ public:
     Defined.emplace_back(Name.getIdentifierInfo(), const_cast<clang::MacroInfo *>(&Macro));
   }
 
-  void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &, clang::SourceRange,
+  void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &, clang::SourceRange Use,
                     const clang::MacroArgs *) override {
     Result.Consumed.push_back(originOf(Buffers.getSpellingLoc(Name.getLocation()), Name.getLength()));
-    if (Name.getLocation().isMacroID() && Work > MaxTokensPerMacroUse)
-      overflow(Name.getLocation());
-    ++Work;
+    if (Work == 0)
+      CurrentUse = Use;
+    if (++Work > MaxTokensPerMacroUse)
+      overflow();
   }
 
 private:
   /// The preprocessor cannot be interrupted. With every body wiped, the expansions under way soon end.
-  void overflow(SourceLocation Where) {
+  void overflow() {
     if (Result.Overflow)
       return;
-    Result.Overflow = between(Buffers.getExpansionRange(Where));
+    Result.Overflow = between(Buffers.getExpansionRange(CurrentUse));
     for (const auto &[Name, Macro] : Defined) {
       Name->setHasMacroDefinition(false);
       for (const clang::Token &Token : Macro->tokens())
@@ -118,8 +118,9 @@ private:
   }
 
   /// Follows an argument to where it is written, and a body to one end of its macro's use.
-  SourceLocation written(SourceLocation Location, bool AtEnd, bool &FromMacro) const {
+  SourceLocation written(SourceLocation Location, bool AtEnd, bool &FromMacro) {
     while (Location.isMacroID()) {
+      Expanded += !AtEnd;
       if (Buffers.isMacroArgExpansion(Location)) {
         Location = Buffers.getImmediateSpellingLoc(Location);
         continue;
@@ -164,7 +165,9 @@ private:
   const SourceLocation Start;
   Expansion &Result;
   std::vector<std::pair<clang::IdentifierInfo *, clang::MacroInfo *>> Defined;
-  size_t Work = 0;
+  clang::SourceRange CurrentUse;
+  size_t Expanded = 0;
+  size_t Work = 0; ///< Since the last token of output. Zero while no macro is being expanded.
 };
 
 } // namespace

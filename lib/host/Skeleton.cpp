@@ -9,6 +9,7 @@ using namespace clang::tok;
 Skeleton skeletonOf(const TokenView &View) { return SkeletonWriter(View).write(); }
 
 Skeleton SkeletonWriter::write() && {
+  Result.Pieces.reserve(View.size() + View.size() / 4);
   for (const TokenKind Kind : {kw_template, less, kw_class})
     put(Kind);
   put(Piece::Type);
@@ -22,7 +23,20 @@ Skeleton SkeletonWriter::write() && {
   members(Scope::Namespace);
   for (const TokenKind Kind : {r_brace, semi, eof})
     put(Kind);
+  loseSkippedStatements();
   return std::move(Result);
+}
+
+/// Brackets are skipped where no value belongs, as in an attribute. If they hold a `;`, that was a mistake.
+void SkeletonWriter::loseSkippedStatements() {
+  for (At = 0; !at(eof);) {
+    const uint32_t First = At, End = IsEntered[At] ? At + 1 : View.after(At);
+    while (At < End && !at(semi))
+      ++At;
+    if (At > First && At < End)
+      Result.Losses.push_back({First, End});
+    At = End;
+  }
 }
 
 void SkeletonWriter::take(TokenKind Kind) {
@@ -47,6 +61,7 @@ void SkeletonWriter::brackets(TokenKind Opener, Action Inside) {
   constexpr unsigned LevelsPerBracket = 4;
   const llvm::SaveAndRestore Outer(Depth);
   const uint32_t End = View.after(At);
+  IsEntered.set(At);
   deepen(LevelsPerBracket);
   take(Opener);
   const bool TooDeep = Depth > MaxLevels;

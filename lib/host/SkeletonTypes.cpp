@@ -28,7 +28,9 @@ void SkeletonWriter::member(Scope Where) {
     At += 2;
     return namespaceDefinition(At - 2);
   }
-  if (at(kw_static_assert, kw__Static_assert, kw_concept, kw_asm)) {
+  if (at(kw_concept))
+    return skipConstraint();
+  if (at(kw_static_assert, kw__Static_assert, kw_asm)) {
     At = View.find(At, semi);
     return;
   }
@@ -60,11 +62,23 @@ bool SkeletonWriter::skipLabel() {
 void SkeletonWriter::skipTemplateHead() {
   At = View.afterTemplateArguments(At + 1, Context::Declaration);
   for (bool More = skip(kw_requires); More; More = skip(ampamp) || skip(pipepipe)) {
-    const bool HasBody = skip(kw_requires);
-    At = at(l_paren) ? View.after(At) : View.name(At, Context::Declaration).End;
-    if (HasBody && at(l_brace))
-      At = View.after(At);
+    if (at(kw_requires, l_paren))
+      skipConstraint();
+    else
+      At = View.name(At, Context::Declaration).End;
   }
+}
+
+/// `(...)`, `requires (T a) { a.run(); }` or a whole concept, none of which ever runs.
+void SkeletonWriter::skipConstraint() {
+  uint32_t End = View.after(At);
+  if (at(kw_concept))
+    End = View.find(At, semi);
+  else if (const uint32_t Body = View.is(End, l_paren) ? View.after(End) : End;
+           at(kw_requires) && View.is(Body, l_brace))
+    End = View.after(Body);
+  IsEntered.set(At, End);
+  At = End;
 }
 
 /// The cursor is at the name. Namespaces and `extern "C"` blocks become classes.

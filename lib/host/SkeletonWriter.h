@@ -2,6 +2,7 @@
 
 #include "lib/host/Skeleton.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -11,7 +12,7 @@ namespace revz::host {
 /// Each method named after a construct reads one at the cursor and writes its skeleton.
 class SkeletonWriter {
 public:
-  explicit SkeletonWriter(const TokenView &View) : View(View) {}
+  explicit SkeletonWriter(const TokenView &View) : View(View), IsEntered(View.size()) {}
 
   Skeleton write() &&;
 
@@ -39,6 +40,7 @@ private:
   /// Runs Read with the cursor elsewhere.
   void visit(uint32_t Where, Action Read);
   void lose(uint32_t End, bool TooDeep = false);
+  void loseSkippedStatements();
   void deepen(unsigned Levels);
   template <typename... Kinds> bool at(Kinds... Choices) const { return View.is(At, Choices...); }
   bool skip(tok::TokenKind Kind);
@@ -49,6 +51,7 @@ private:
   void member(Scope Where);
   bool skipLabel();
   void skipTemplateHead();
+  void skipConstraint();
   void namespaceDefinition(uint32_t First);
   void usingDeclaration();
   void typeDefinition(Head &Start, Declaration &Instance);
@@ -102,6 +105,7 @@ private:
   void message();
 
   const TokenView &View;
+  llvm::BitVector IsEntered; ///< The opening brackets whose contents are accounted for.
   Skeleton Result;
   uint32_t At = 0;
   unsigned Depth = 0;   ///< Of the node being read, as far as is known.

@@ -45,6 +45,7 @@ class TokenView {
 public:
   explicit TokenView(std::span<const CodeToken> Tokens);
 
+  size_t size() const { return Kinds.size(); }
   /// A bracket without a partner is `unknown`, but for `{`, which the end of the file closes.
   tok::TokenKind kind(uint32_t At) const { return At < Kinds.size() ? Kinds[At] : tok::eof; }
   template <typename... Kinds> bool is(uint32_t At, Kinds... Choices) const {
