@@ -8,7 +8,7 @@ namespace revz {
 constexpr size_t MaxShaderIncludeDepth = 64;
 constexpr size_t MaxShaderIncludes = 20'000;
 /// Counts the tokens inside macro expansions too.
-constexpr size_t MaxShaderTokens = 2'000'000;
+constexpr size_t MaxShaderTokens = 1'000'000;
 /// Of brackets, and of #if.
 constexpr size_t MaxShaderNesting = 200;
 constexpr size_t MaxShaderVariants = 32;

@@ -30,7 +30,8 @@ void NearCpp::emit(std::string_view Text, TokenRange For) {
 }
 
 uint32_t NearCpp::copy(uint32_t At) {
-  emit(Tokens[At] == "^^" ? "||" : Tokens[At], {At, At + 1});
+  // No template arguments are left, and `<=` cannot be taken for the start of any.
+  emit(Tokens[At] == "^^" ? "||" : Tokens[At] == "<" ? "<=" : Tokens[At], {At, At + 1});
   return At + 1;
 }
 

@@ -43,8 +43,13 @@ public:
 
   Preprocessed run(const MacroSettings &Macros) && {
     start(Macros);
-    clang::Token Token;
-    for (Engine.Lex(Token); Token.isNot(clang::tok::eof) && Result.ExceededLimit.empty(); Engine.Lex(Token))
+    std::vector<clang::Token> Tokens;
+    do
+      Engine.Lex(Tokens.emplace_back());
+    while (Tokens.back().isNot(clang::tok::eof) && Result.ExceededLimit.empty());
+    Tokens.resize(Result.ExceededLimit.empty() ? Tokens.size() - 1 : 0);
+    Result.Shader.Tokens.reserve(Tokens.size());
+    for (const clang::Token &Token : Tokens)
       append(Token);
     for (uint32_t Index = 0; Index < Files.size(); ++Index)
       Result.Shader.Paths.push_back(Files[Index].Path);
@@ -65,8 +70,13 @@ private:
     uint32_t Offset = 0;
   };
 
-  struct SkipRecorder final : clang::PPCallbacks {
-    explicit SkipRecorder(Run &Owner) : Owner(Owner) {}
+  struct Listener final : clang::PPCallbacks {
+    explicit Listener(Run &Owner) : Owner(Owner) {}
+    void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &, clang::SourceRange,
+                      const clang::MacroArgs *) override {
+      if (!Owner.count())
+        Name.getIdentifierInfo()->setHasMacroDefinition(false);
+    }
     void SourceRangeSkipped(clang::SourceRange Lines, SourceLocation) override {
       if (const Place Begin = Owner.placeOf(Lines.getBegin()); Begin.In)
         Begin.In->Skipped.push_back({Begin.In->File, Begin.Offset, Owner.placeOf(Lines.getEnd()).Offset});
@@ -96,10 +106,10 @@ private:
   void start(const MacroSettings &Macros) {
     Diagnostics.setIgnoreAllWarnings(true);
     Engine.Initialize(anyTarget(Diagnostics));
-    Engine.addPPCallbacks(std::make_unique<SkipRecorder>(*this));
+    Engine.addPPCallbacks(std::make_unique<Listener>(*this));
     Engine.AddPragmaHandler(new PragmaFollower(*this));
     Engine.setPreprocessToken(true);
-    Engine.setTokenWatcher([this](const clang::Token &Token) { count(Token); });
+    Engine.setTokenWatcher([this](const clang::Token &Token) { watch(Token); });
     std::string Predefines = "#undef _Pragma\n#define _Pragma(x)\n";
     for (const auto &[Name, Value] : Macros)
       if (Value)
@@ -115,11 +125,16 @@ private:
       Result.ExceededLimit = llvm::formatv("{0} (the limit is {1})", What, Limit);
   }
 
-  void count(const clang::Token &Token) {
+  /// False once a limit is exceeded.
+  bool count() {
     if (++TokenCount > MaxShaderTokens)
       exceed("macros and includes expand to too many tokens", MaxShaderTokens);
+    return Result.ExceededLimit.empty();
+  }
+
+  void watch(const clang::Token &Token) {
     // Nothing else stops Clang in the middle of expanding a macro's arguments.
-    if (!Result.ExceededLimit.empty() && Token.isNot(clang::tok::eod) && !Engine.isParsingIfOrElifDirective())
+    if (!count() && Token.isNot(clang::tok::eod) && !Engine.isParsingIfOrElifDirective())
       const_cast<clang::Token &>(Token).setKind(clang::tok::eof);
   }
 

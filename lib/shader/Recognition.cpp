@@ -41,7 +41,7 @@ struct Evidence {
   bool HasHostSyntax = false;
 
   void add(const RawToken &Before, const RawToken &Token, const RawToken &After) {
-    HasFunction |= Before == ")" && Token == "{";
+    HasFunction |= (Before == ")" && Token == "{") || Token == "return";
     HasHostSyntax |= isHostSyntax(Before, Token, After);
     if (!Token.isIdentifier())
       return;
@@ -100,8 +100,7 @@ Language shaderLanguageOf(std::string_view Path, const std::string &Text) {
 
 bool looksLikeShader(const std::string &Text) {
   const Evidence Found = evidenceIn(Text, true);
-  return !Found.HasHostSyntax &&
-         (Found.HasShaderSyntax || (Found.HasFunction && Found.Glsl + Found.Hlsl > 0));
+  return !Found.HasHostSyntax && Found.HasFunction && (Found.HasShaderSyntax || Found.Glsl + Found.Hlsl > 0);
 }
 
 bool mayBeShader(std::string_view Path) {

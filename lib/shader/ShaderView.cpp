@@ -91,6 +91,9 @@ bool isNumericType(std::string_view Name) {
   llvm::StringRef Base = llvm::StringRef(Name).rtrim("1234x");
   if (Base.ends_with("vec") || Base.ends_with("mat"))
     return Base.size() <= 6 && Base.size() < Name.size();
+  if (const llvm::StringRef Shape = llvm::StringRef(Name).substr(Base.size());
+      Shape.size() > 1 && Shape[1] != 'x')
+    return false;
   if (Base.consume_back("_t"))
     Base = Base.rtrim("123468");
   return isOneOf(Base, {"float", "half", "fixed", "real", "double", "int", "uint", "bool", "dword",

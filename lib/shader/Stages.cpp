@@ -31,7 +31,8 @@ Stage stageOfExtension(std::string_view Path) {
 }
 
 Stage stageOfName(std::string_view Name) {
-  for (const std::string &Word : llvm::reverse(wordsOf(Name)))
+  const std::vector<std::string> Words = wordsOf(Name);
+  for (const std::string &Word : llvm::reverse(Words))
     if (const Stage Named = stageOfWord(Word); Named != Stage::Unknown)
       return Named;
   return Stage::Unknown;
