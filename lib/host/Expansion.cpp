@@ -63,7 +63,8 @@ public:
     clang::Token Token;
     for (Preprocessor.Lex(Token); Token.isNot(tok::eof); Preprocessor.Lex(Token)) {
       Work = 0;
-      Result.Tokens.push_back(convert(Token));
+      if (!Result.Overflow || Token.getLocation().isFileID())
+        Result.Tokens.push_back(convert(Token));
       if (Expanded > MaxExpandedTokens)
         overflow();
     }
@@ -94,6 +95,8 @@ private:
     if (Result.Overflow)
       return;
     Result.Overflow = between(Buffers.getExpansionRange(CurrentUse));
+    while (!Result.Tokens.empty() && Result.Tokens.back().Outer.End > Result.Overflow->Begin)
+      Result.Tokens.pop_back();
     for (const auto &[Name, Macro] : Defined) {
       Name->setHasMacroDefinition(false);
       for (const clang::Token &Token : Macro->tokens())
@@ -174,7 +177,9 @@ private:
 
 Expansion expand(const SplicedText &Input, bool IsC) {
   const auto Session = std::make_shared<ClangSession>(Input.text(), IsC);
+  constexpr size_t TypicalBytesPerToken = 6;
   Expansion Result{.Spellings = Session};
+  Result.Tokens.reserve(Input.size() / TypicalBytesPerToken);
   auto Owned = std::make_unique<Expander>(Input, *Session, Result);
   Expander &Callbacks = *Owned;
   Session->preprocessor().addPPCallbacks(std::move(Owned));

@@ -10,7 +10,7 @@ namespace revz::host {
 /// The preprocessor may handle this many tokens on the way to one token of output.
 inline constexpr size_t MaxTokensPerMacroUse = 200'000;
 /// Macros may give a file this many tokens, each counted once for every macro that it passes through.
-inline constexpr size_t MaxExpandedTokens = 2'000'000;
+inline constexpr size_t MaxExpandedTokens = 1'000'000;
 
 struct Expansion {
   std::vector<CodeToken> Tokens;

@@ -25,10 +25,7 @@ public:
     addBranches();
 
     const SplicedText Input = splice(preambleOf(Defines, IsC));
-    Expansion Expanded = expand(Input, IsC);
-    if (Expanded.Overflow)
-      std::erase_if(Expanded.Tokens,
-                    [&](const CodeToken &Token) { return Token.Outer.End > Expanded.Overflow->Begin; });
+    const Expansion Expanded = expand(Input, IsC);
     const ParsedTokens Code = parseTokens(Expanded.Tokens, Builder);
     Children.insert(Children.end(), Code.Declarations.begin(), Code.Declarations.end());
     const Range Whole{Path, 0, static_cast<uint32_t>(Text.size())};

@@ -10,14 +10,8 @@ Skeleton skeletonOf(const TokenView &View) { return SkeletonWriter(View).write()
 
 Skeleton SkeletonWriter::write() && {
   Result.Pieces.reserve(View.size() + View.size() / 4);
-  for (const TokenKind Kind : {kw_template, less, kw_class})
+  for (const TokenKind Kind : {kw_template, less, kw_class, comma, kw_auto, greater, kw_struct})
     put(Kind);
-  put(Piece::Type);
-  put(comma);
-  put(Piece::Type);
-  put(Piece::Value);
-  put(greater);
-  put(kw_struct);
   declare({.Kind = Op::File});
   put(l_brace);
   members(Scope::Namespace);

@@ -1,5 +1,5 @@
 // The text that Clang's parser is given in place of the source. Clang drops whatever does not type-check,
-// and without headers little does. So the skeleton is the body of `template <class T, T v> struct`, with
+// and without headers little does. So the skeleton is the body of `template <class T, auto v> struct`, with
 // every type spelled T, every value v and every declared name unique:
 //
 //   void Pass::draw(const Camera &Eye) { gl::depthFunc(Eye.Reversed ? GL_GREATER : GL_LESS); }

@@ -33,22 +33,44 @@ tok::TokenKind tokenKindOf(std::string_view Spelling) {
   return llvm::isAlpha(Spelling[0]) || Spelling[0] == '_' ? tok::identifier : tok::unknown;
 }
 
-/// A token's location is Start plus the index of its piece.
-static std::vector<clang::Token> clangTokensOf(const Skeleton &Shape, clang::IdentifierTable &Names,
+/// A token's location is Start plus the index of its piece. T and v come already resolved, as annotations:
+/// looking them up through the enclosing classes would take a quarter of the parser's time.
+static std::vector<clang::Token> clangTokensOf(const Skeleton &Shape, clang::ASTContext &Context,
                                                clang::SourceLocation Start) {
-  clang::IdentifierInfo &Type = Names.get("T"), &Value = Names.get("v");
+  const clang::QualType Type =
+      Context.getTemplateTypeParmType(/*Depth=*/0, /*Index=*/0, /*ParameterPack=*/false);
+  clang::IdentifierInfo &Field = Context.Idents.get("v");
+  auto *Value = clang::NonTypeTemplateParmDecl::Create(Context, Context.getTranslationUnitDecl(), Start,
+                                                       Start, 0, 1, &Field, Type, /*ParameterPack=*/false,
+                                                       Context.getTrivialTypeSourceInfo(Type));
   std::vector<clang::Token> Tokens(Shape.Pieces.size());
+  tok::TokenKind Previous = tok::unknown;
   for (auto [Index, Source, Token] : llvm::enumerate(Shape.Pieces, Tokens)) {
+    const clang::SourceLocation Location = Start.getLocWithOffset(static_cast<int>(Index));
+    const auto Annotate = [&, &Token = Token](tok::TokenKind Kind, void *Meaning) {
+      Token.setKind(Kind);
+      Token.setAnnotationEndLoc(Location);
+      Token.setAnnotationValue(Meaning);
+    };
     Token.startToken();
     Token.setKind(Source.Kind);
-    Token.setLocation(Start.getLocWithOffset(static_cast<int>(Index)));
+    Token.setLocation(Location);
     Token.setLength(1);
-    if (Source.Meaning == Piece::Declared)
-      Token.setIdentifierInfo(&Names.get("d" + llvm::utostr(Source.DeclarationIndex)));
-    else if (Source.Meaning != Piece::Syntax)
-      Token.setIdentifierInfo(Source.Meaning == Piece::Type ? &Type : &Value);
-    else if (const char *Keyword = tok::getKeywordSpelling(Source.Kind))
-      Token.setIdentifierInfo(&Names.get(Keyword));
+    if (Source.Meaning == Piece::Syntax) {
+      if (const char *Keyword = tok::getKeywordSpelling(Source.Kind))
+        Token.setIdentifierInfo(&Context.Idents.get(Keyword));
+    } else if (Source.Meaning == Piece::Declared) {
+      Token.setIdentifierInfo(&Context.Idents.get("d" + llvm::utostr(Source.DeclarationIndex)));
+    } else if (Source.Meaning == Piece::Type) {
+      Annotate(tok::annot_typename, Type.getAsOpaquePtr());
+    } else if (Previous == tok::period) {
+      Token.setIdentifierInfo(&Field);
+    } else {
+      clang::Expr *Use =
+          new (Context) clang::DeclRefExpr(Context, Value, false, Type, clang::VK_LValue, Location);
+      Annotate(tok::annot_primary_expr, clang::ExprResult(Use).getAsOpaquePointer());
+    }
+    Previous = Source.Kind;
   }
   return Tokens;
 }
@@ -60,15 +82,14 @@ ParsedTokens parseTokens(std::span<const CodeToken> Tokens, UnitBuilder &Builder
   const std::string Locations(Shape.Pieces.size(), ';');
   ClangSession Session(Locations, /*IsC=*/false);
   clang::Preprocessor &Preprocessor = Session.preprocessor();
-  const std::vector<clang::Token> Stream =
-      clangTokensOf(Shape, Preprocessor.getIdentifierTable(), Session.start());
-  Preprocessor.EnterTokenStream(Stream, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
-
   clang::LangOptions Options = Preprocessor.getLangOpts();
   clang::ASTContext Context(Options, Preprocessor.getSourceManager(), Preprocessor.getIdentifierTable(),
                             Preprocessor.getSelectorTable(), Preprocessor.getBuiltinInfo(),
                             clang::TU_Complete);
   Context.InitBuiltinTypes(Preprocessor.getTargetInfo());
+  const std::vector<clang::Token> Stream = clangTokensOf(Shape, Context, Session.start());
+  Preprocessor.EnterTokenStream(Stream, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+
   clang::ASTConsumer Consumer;
   clang::Sema Semantics(Preprocessor, Context, Consumer);
   clang::Parser Parser(Preprocessor, Semantics, /*SkipFunctionBodies=*/false);
