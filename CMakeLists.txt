@@ -27,10 +27,6 @@ target_include_directories(revz_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(revz_core PUBLIC revz_dependencies)
 set_source_files_properties(lib/source/Version.cpp PROPERTIES COMPILE_DEFINITIONS REVZ_VERSION="${PROJECT_VERSION}")
 
-add_library(revz_unwired STATIC cmake/Unwired.cpp)
-target_include_directories(revz_unwired PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(revz_core PUBLIC revz_unwired)
-
 file(GLOB cli_sources CONFIGURE_DEPENDS tools/revz/*.cpp)
 add_executable(revz ${cli_sources})
 target_link_libraries(revz PRIVATE revz_core CLI11::CLI11)

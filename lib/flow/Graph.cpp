@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <numeric>
 
 namespace revz {
@@ -70,8 +69,7 @@ std::optional<double> Node::number() const {
 }
 
 std::span<const uint32_t> Unit::occurrences(uint32_t Id) const {
-  return std::span(Occurrences)
-      .subspan(OccurrenceStarts[Id], OccurrenceStarts[Id + 1] - OccurrenceStarts[Id]);
+  return Occurrences.subspan(OccurrenceStarts[Id], OccurrenceStarts[Id + 1] - OccurrenceStarts[Id]);
 }
 
 std::vector<Node> Unit::named(std::string_view Name) const {
@@ -93,34 +91,43 @@ template <typename Self, typename Visitor> void Unit::eachArray(Self &Target, Vi
   Visit(Target.Occurrences);
 }
 
+static size_t paddingAfter(size_t Size) { return -Size % sizeof(uint32_t); }
+
 void Unit::serialize(std::string &Out) const {
-  const auto Put = [&](const void *Data, size_t Size) { Out.append(static_cast<const char *>(Data), Size); };
+  const auto Put = [&](const void *Data, size_t Size) {
+    Out.append(static_cast<const char *>(Data), Size).append(paddingAfter(Size), '\0');
+  };
   Put(&Info, sizeof Info);
   eachArray(*this, [&](const auto &Array) {
     const auto Count = static_cast<uint32_t>(Array.size());
     Put(&Count, sizeof Count);
-    Put(Array.data(), Count * sizeof Array[0]);
+    Put(Array.data(), Array.size_bytes());
   });
 }
 
-std::optional<Unit> Unit::deserialize(std::string_view &In) {
+std::optional<Unit> Unit::deserialize(std::string_view &In, std::shared_ptr<const void> Owner) {
   bool Whole = true;
-  const auto Take = [&](void *Data, size_t Size) {
+  const auto Take = [&]<typename T>(std::span<const T> &Array, size_t Count) {
+    const size_t Size = Count * sizeof(T) + paddingAfter(Count * sizeof(T));
     Whole = Whole && Size <= In.size();
-    if (Whole && Size) {
-      std::memcpy(Data, In.data(), Size);
+    if (Whole) {
+      Array = {reinterpret_cast<const T *>(In.data()), Count};
       In.remove_prefix(Size);
     }
   };
   Unit Result;
-  Take(&Result.Info, sizeof Result.Info);
+  std::span<const UnitInfo> Info;
+  Take(Info, 1);
   eachArray(Result, [&](auto &Array) {
-    uint32_t Count = 0;
-    Take(&Count, sizeof Count);
-    Array.resize(std::min<size_t>(Count, In.size() / sizeof Array[0]));
-    Take(Array.data(), Count * sizeof Array[0]);
+    std::span<const uint32_t> Count;
+    Take(Count, 1);
+    Take(Array, Whole ? Count[0] : 0);
   });
-  return Whole ? std::optional(std::move(Result)) : std::nullopt;
+  if (!Whole)
+    return std::nullopt;
+  Result.Info = Info[0];
+  Result.Storage = std::move(Owner);
+  return Result;
 }
 
 static void dumpNode(Node Current, size_t Depth, std::string &Out) {
@@ -152,52 +159,63 @@ std::string Unit::dump() const {
 }
 
 UnitBuilder::UnitBuilder() {
-  Result.Nodes.emplace_back();
-  Result.StringStarts = {0};
+  Arrays->Nodes.emplace_back();
+  Arrays->StringStarts = {0};
+  Result.Nodes = Arrays->Nodes;
+  Result.StringStarts = Arrays->StringStarts;
   intern("");
 }
 
 uint32_t UnitBuilder::intern(std::string_view Text) {
   const auto [Entry, IsNew] = StringIds.try_emplace(std::string(Text), Result.stringCount());
   if (IsNew) {
-    Result.Characters.insert(Result.Characters.end(), Entry->first.begin(), Entry->first.end());
-    Result.StringStarts.push_back(static_cast<uint32_t>(Result.Characters.size()));
+    Arrays->Characters.insert(Arrays->Characters.end(), Entry->first.begin(), Entry->first.end());
+    Arrays->StringStarts.push_back(static_cast<uint32_t>(Arrays->Characters.size()));
+    Result.Characters = Arrays->Characters;
+    Result.StringStarts = Arrays->StringStarts;
   }
   return Entry->second;
 }
 
 uint32_t UnitBuilder::add(NodeData Data, std::span<const uint32_t> Children) {
-  const auto Id = static_cast<uint32_t>(Result.Nodes.size());
-  Data.FirstChild = static_cast<uint32_t>(Result.Children.size());
+  const auto Id = static_cast<uint32_t>(Arrays->Nodes.size());
+  Data.FirstChild = static_cast<uint32_t>(Arrays->Children.size());
   Data.ChildCount = static_cast<uint32_t>(Children.size());
   for (const uint32_t Child : Children) {
-    Result.Children.push_back(Child);
-    Result.Nodes[Child].Parent = Id;
+    Arrays->Children.push_back(Child);
+    Arrays->Nodes[Child].Parent = Id;
   }
-  Result.Nodes.push_back(Data);
+  Arrays->Nodes.push_back(Data);
+  Result.Nodes = Arrays->Nodes;
+  Result.Children = Arrays->Children;
   return Id;
 }
 
 Unit UnitBuilder::finish(UnitInfo Info) && {
   Result.Info = Info;
-  Result.SortedStrings.resize(Result.stringCount());
-  std::iota(Result.SortedStrings.begin(), Result.SortedStrings.end(), 0);
-  std::ranges::sort(Result.SortedStrings, {}, [&](uint32_t Id) { return Result.string(Id); });
+  Arrays->SortedStrings.resize(Result.stringCount());
+  std::iota(Arrays->SortedStrings.begin(), Arrays->SortedStrings.end(), 0);
+  std::ranges::sort(Arrays->SortedStrings, {}, [&](uint32_t Id) { return Result.string(Id); });
 
   std::vector<uint32_t> Named;
-  Result.OccurrenceStarts.assign(Result.stringCount() + 1, 0);
+  Arrays->OccurrenceStarts.assign(Result.stringCount() + 1, 0);
   Result.root().walk([&](Node Current) {
     if (const uint32_t Text = Current.data().Text) {
       Named.push_back(Current.id());
-      ++Result.OccurrenceStarts[Text + 1];
+      ++Arrays->OccurrenceStarts[Text + 1];
     }
   });
-  std::vector<uint32_t> &Starts = Result.OccurrenceStarts;
+  std::vector<uint32_t> &Starts = Arrays->OccurrenceStarts;
   std::partial_sum(Starts.begin(), Starts.end(), Starts.begin());
   std::vector<uint32_t> Next = Starts;
-  Result.Occurrences.resize(Named.size());
+  Arrays->Occurrences.resize(Named.size());
   for (const uint32_t Id : Named)
-    Result.Occurrences[Next[Result.Nodes[Id].Text]++] = Id;
+    Arrays->Occurrences[Next[Arrays->Nodes[Id].Text]++] = Id;
+
+  Result.SortedStrings = Arrays->SortedStrings;
+  Result.OccurrenceStarts = Arrays->OccurrenceStarts;
+  Result.Occurrences = Arrays->Occurrences;
+  Result.Storage = std::move(Arrays);
   return std::move(Result);
 }
 

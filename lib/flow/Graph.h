@@ -4,6 +4,7 @@
 
 #include "lib/source/Span.h"
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -198,9 +199,11 @@ public:
   /// The nodes whose text is the string Id.
   std::span<const uint32_t> occurrences(uint32_t Id) const;
 
+  /// Appends a multiple of four bytes.
   void serialize(std::string &Out) const;
-  /// Takes one unit off the front of In. None if In is cut short.
-  static std::optional<Unit> deserialize(std::string_view &In);
+  /// Takes one unit off the front of In, which starts at a multiple of four. None if In is cut short. The
+  /// unit points into those bytes, and holds on to Owner to keep them alive.
+  static std::optional<Unit> deserialize(std::string_view &In, std::shared_ptr<const void> Owner = nullptr);
   /// The graph as indented text, for tests and debugging.
   std::string dump() const;
 
@@ -210,13 +213,14 @@ private:
   template <typename Self, typename Visitor> static void eachArray(Self &Target, Visitor &&Visit);
 
   UnitInfo Info;
-  std::vector<NodeData> Nodes;
-  std::vector<uint32_t> Children;
-  std::vector<char> Characters;
-  std::vector<uint32_t> StringStarts;
-  std::vector<uint32_t> SortedStrings;
-  std::vector<uint32_t> OccurrenceStarts;
-  std::vector<uint32_t> Occurrences;
+  std::shared_ptr<const void> Storage;
+  std::span<const NodeData> Nodes;
+  std::span<const uint32_t> Children;
+  std::span<const char> Characters;
+  std::span<const uint32_t> StringStarts;
+  std::span<const uint32_t> SortedStrings;
+  std::span<const uint32_t> OccurrenceStarts;
+  std::span<const uint32_t> Occurrences;
 };
 
 /// Builds a unit from the leaves up. Nodes that the root does not reach are left out of the index.
@@ -227,13 +231,20 @@ public:
   uint32_t intern(std::string_view Text);
   /// A node may be the child of one parent only.
   uint32_t add(NodeData Data, std::span<const uint32_t> Children = {});
-  NodeData &operator[](uint32_t Id) { return Result.Nodes[Id]; }
+  NodeData &operator[](uint32_t Id) { return Arrays->Nodes[Id]; }
   /// A view of a node added so far, valid until the next change.
   Node node(uint32_t Id) const { return {&Result, Id}; }
   Unit finish(UnitInfo Info) &&;
 
 private:
-  Unit Result;
+  struct Growing {
+    std::vector<NodeData> Nodes;
+    std::vector<uint32_t> Children, StringStarts, SortedStrings, OccurrenceStarts, Occurrences;
+    std::vector<char> Characters;
+  };
+
+  std::unique_ptr<Growing> Arrays = std::make_unique<Growing>();
+  Unit Result; ///< A view of the arrays.
   std::unordered_map<std::string, uint32_t> StringIds;
 };
 

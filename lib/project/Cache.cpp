@@ -1,7 +1,6 @@
 #include "lib/project/Cache.h"
 
 #include "lib/project/Platform.h"
-#include "lib/project/Wire.h"
 #include "lib/source/Disk.h"
 #include "lib/source/Paths.h"
 
@@ -9,6 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
@@ -43,8 +43,24 @@ static std::optional<std::string> buildIdentity() {
   return wire::Writer::of(Program.getSize(), Program.getLastModificationTime().time_since_epoch().count());
 }
 
-static std::string checksumOf(std::string_view File, std::string_view Value) {
-  return wire::Writer::of(llvm::xxh3_64bits(fileNameOf(File)) ^ llvm::xxh3_64bits(Value));
+/// A file opens with a row for each value. The values follow in that order.
+struct CacheRow {
+  uint64_t KeyHash = 0;
+  uint64_t Checksum = 0;
+  uint64_t Size = 0;
+};
+
+static auto fieldsOf(CacheRow &Row) { return std::tie(Row.KeyHash, Row.Checksum, Row.Size); }
+
+static uint64_t checksumOf(uint64_t KeyHash, std::string_view Value) {
+  return KeyHash ^ llvm::xxh3_64bits(Value);
+}
+
+std::optional<wire::SharedBytes> Cache::Bundle::find(std::string_view Key) const {
+  const auto Found = Slots.find(llvm::xxh3_64bits(Key));
+  if (Found == Slots.end() || Found->second.Checksum != checksumOf(Found->first, Found->second.Value))
+    return std::nullopt;
+  return wire::SharedBytes{Found->second.Value, Mapping};
 }
 
 Cache::Cache(const std::string &Root) {
@@ -58,34 +74,54 @@ Cache::Cache(const std::string &Root) {
   Build = *Identity;
 }
 
-std::string Cache::fileOf(std::string_view Key) const {
-  const llvm::XXH128_hash_t Hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(Build + std::string(Key)));
+std::string Cache::fileOf(std::string_view Name) const {
+  const llvm::XXH128_hash_t Hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(Build + std::string(Name)));
   // pruneCache touches only files with this prefix.
   return joinPath(Folder, "llvmcache-" + llvm::toHex(wire::Writer::of(Hash.high64, Hash.low64)));
 }
 
-std::optional<std::string> Cache::load(std::string_view Key) const {
+Cache::Bundle Cache::loadBundle(std::string_view Name) const {
   if (Folder.empty())
-    return std::nullopt;
-  const std::string File = fileOf(Key);
-  std::string Bytes;
-  if (readBytes(File, Bytes, MaxBytes) || Bytes.size() < sizeof(uint64_t))
-    return std::nullopt;
-  const std::string Checksum = Bytes.substr(Bytes.size() - sizeof(uint64_t));
-  Bytes.resize(Bytes.size() - Checksum.size());
-  return Checksum == checksumOf(File, Bytes) ? std::optional(std::move(Bytes)) : std::nullopt;
+    return {};
+  auto File = llvm::MemoryBuffer::getFile(fileOf(Name), /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!File)
+    return {};
+  wire::Reader In((*File)->getBuffer());
+  std::vector<CacheRow> Rows;
+  In.into(Rows);
+  Bundle Loaded;
+  Loaded.Mapping = std::move(*File);
+  std::string_view Rest = In.rest();
+  for (const CacheRow &Row : Rows) {
+    if (Row.Size > Rest.size())
+      break;
+    Loaded.Slots[Row.KeyHash] = {Row.Checksum, Rest.substr(0, Row.Size)};
+    Rest.remove_prefix(Row.Size);
+  }
+  return Loaded;
 }
 
-void Cache::store(std::string_view Key, std::string_view Value) const {
-  if (Folder.empty())
+void Cache::storeBundle(std::string_view Name, const std::vector<Item> &Items) const {
+  // Another run may have the old file mapped, so it is replaced and never written over.
+  const std::string File = fileOf(Name);
+  int Handle = -1;
+  llvm::SmallString<128> Draft;
+  if (Folder.empty() ||
+      fs::createUniqueFile(File + ".%%%%%%%%", Handle, Draft, fs::OF_None, fs::owner_read | fs::owner_write))
     return;
-  const std::string File = fileOf(Key);
-  std::error_code Problem;
-  llvm::raw_fd_ostream Out(File, Problem);
-  if (Problem)
-    return;
-  Out << Value << checksumOf(File, Value);
+  std::vector<CacheRow> Rows;
+  for (const Item &Each : Items) {
+    const uint64_t KeyHash = llvm::xxh3_64bits(Each.Key);
+    Rows.push_back({KeyHash, checksumOf(KeyHash, Each.Value), Each.Value.size()});
+  }
+  llvm::raw_fd_ostream Out(Handle, /*shouldClose=*/true);
+  Out.SetBufferSize(size_t{1} << 20);
+  Out << wire::Writer::of(Rows);
+  for (const Item &Each : Items)
+    Out << Each.Value;
   Out.close();
+  if (Out.has_error() || fs::rename(Draft, File))
+    std::ignore = fs::remove(Draft);
   Out.clear_error();
 }
 

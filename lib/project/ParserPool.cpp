@@ -1,7 +1,5 @@
 #include "lib/project/ParserPool.h"
 
-#include "lib/project/Wire.h"
-
 #include <algorithm>
 #include <future>
 #include <llvm/Support/Threading.h>
@@ -34,21 +32,46 @@ std::string keyOf(const ParseTask &Job, Sources &Files) {
   return wire::Writer::of(Job.Path, Job.Defines, Files.read(Job.Path)->digest());
 }
 
-/// None if Reply is cut short, or rests on something that has changed in Current.
-std::optional<ParsedFile> decode(std::string_view Reply, Sources *Current) {
-  wire::Reader In(Reply);
-  Request Done{};
-  Dependencies Used;
-  ParsedFile File;
-  if (In.into(Done, Used) && (!Current || Used.holdIn(*Current)) && In.into(File.Failed, File.Code))
-    return File;
-  return std::nullopt;
-}
+/// A task on its way to a result.
+struct Slot {
+  enum class Origin : uint8_t { Nowhere, Bundle, OwnFile, Worker };
 
-ParsedFile failure(const ParseTask &Job, std::string Why) {
-  ParsedFile File{.Failed = true};
-  File.Code.Gaps.push_back({{Job.Path}, std::move(Why)});
-  return File;
+  std::string Key;
+  Origin From = Origin::Nowhere;
+  wire::SharedBytes Reply;
+  ParsedFile Result;
+
+  /// False if Offered is missing, or rests on something that is different in Current.
+  bool accept(const std::optional<wire::SharedBytes> &Offered, Origin Source, Sources &Current) {
+    if (!Offered)
+      return false;
+    wire::Reader In(*Offered);
+    Request Done{};
+    Dependencies Used;
+    ParsedFile File;
+    if (!In.into(Done, Used) || (Source != Origin::Worker && !Used.holdIn(Current)) ||
+        !In.into(File.Failed, File.Code))
+      return false;
+    From = Source;
+    Reply = *Offered;
+    Result = std::move(File);
+    return true;
+  }
+};
+
+/// A few new results get a file each. When there are more, the bundle is written anew.
+void save(const std::vector<Slot> &Slots, const Cache &Stored, const std::string &BundleName) {
+  constexpr size_t MostOwnFiles = 32;
+  const size_t Bundled = std::ranges::count(Slots, Slot::Origin::Bundle, &Slot::From);
+  const bool Rebundle = !BundleName.empty() && Slots.size() - Bundled > MostOwnFiles;
+  std::vector<Cache::Item> Items;
+  for (const Slot &Each : Slots)
+    if (Rebundle && Each.From != Slot::Origin::Nowhere)
+      Items.push_back({Each.Key, Each.Reply.View});
+    else if (Each.From == Slot::Origin::Worker)
+      Stored.store(Each.Key, Each.Reply.View);
+  if (Rebundle)
+    Stored.storeBundle(BundleName, Items);
 }
 
 } // namespace
@@ -76,41 +99,45 @@ void ParserPool::share(size_t Count, const std::function<void(size_t, WorkerProc
 }
 
 std::vector<ParsedFile> ParserPool::parse(std::vector<ParseTask> Tasks, Sources &Unlocked,
+                                          const std::string &BundleName,
                                           const std::function<void(size_t, size_t)> &Report) {
   LockedSources Files(Unlocked);
-  std::vector<ParsedFile> Results(Tasks.size());
-  std::vector<std::pair<size_t, size_t>> MissingBySize;
-  std::mutex Mutex;
+  const Cache::Bundle Bundled = BundleName.empty() ? Cache::Bundle() : Stored.loadBundle(BundleName);
+  std::vector<Slot> Slots(Tasks.size());
   share(Tasks.size(), [&](size_t At, WorkerProcess &) {
-    const std::optional<std::string> Reply = Stored.load(keyOf(Tasks[At], Files));
-    if (std::optional<ParsedFile> Known = Reply ? decode(*Reply, &Files) : std::nullopt) {
-      Results[At] = std::move(*Known);
-      return;
-    }
-    const std::lock_guard Lock(Mutex);
-    MissingBySize.emplace_back(Files.read(Tasks[At].Path)->text().size(), At);
+    Slot &Each = Slots[At];
+    Each.Key = keyOf(Tasks[At], Files);
+    if (!Each.accept(Bundled.find(Each.Key), Slot::Origin::Bundle, Files))
+      Each.accept(Stored.load(Each.Key), Slot::Origin::OwnFile, Files);
   });
 
   // The largest go first, so that the workers end together.
+  std::vector<std::pair<size_t, size_t>> MissingBySize;
+  for (size_t At = 0; At < Tasks.size(); ++At)
+    if (Slots[At].From == Slot::Origin::Nowhere)
+      MissingBySize.emplace_back(Files.read(Tasks[At].Path)->text().size(), At);
   std::ranges::sort(MissingBySize, std::greater());
+
   ++Generation;
+  std::mutex Reporting;
   size_t Finished = 0;
   share(MissingBySize.size(), [&](size_t Turn, WorkerProcess &Worker) {
     const size_t At = MissingBySize[Turn].second;
-    ParseTask &Job = Tasks[At];
-    Job.Generation = Generation;
-    const WorkerProcess::Answer Given = Worker.perform(Job, Files);
-    if (std::optional<ParsedFile> Made = decode(Given.Reply, nullptr)) {
-      Results[At] = std::move(*Made);
-      Stored.store(keyOf(Job, Files), Given.Reply);
-    } else {
-      Results[At] = failure(Job, Given.Failure);
+    Tasks[At].Generation = Generation;
+    WorkerProcess::Answer Given = Worker.perform(Tasks[At], Files);
+    if (!Slots[At].accept(wire::SharedBytes::of(std::move(Given.Reply)), Slot::Origin::Worker, Files)) {
+      Slots[At].Result = {{{}, {{{Tasks[At].Path}, Given.Failure}}}, /*Failed=*/true};
       Crashed = true;
     }
-    const std::lock_guard Lock(Mutex);
+    const std::lock_guard Lock(Reporting);
     if (Report)
       Report(++Finished, MissingBySize.size());
   });
+
+  save(Slots, Stored, BundleName);
+  std::vector<ParsedFile> Results;
+  for (Slot &Each : Slots)
+    Results.push_back(std::move(Each.Result));
   return Results;
 }
 

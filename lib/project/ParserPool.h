@@ -20,8 +20,10 @@ class ParserPool {
 public:
   ParserPool(const Cache &Stored, unsigned Jobs, WorkerLimits Limits);
 
-  /// The results are in the order of the Tasks, however the work was shared out.
+  /// The results are in the order of the Tasks, however the work was shared out. With a BundleName they are
+  /// cached together, which is quicker to load the next time.
   std::vector<ParsedFile> parse(std::vector<ParseTask> Tasks, Sources &Files,
+                                const std::string &BundleName = "",
                                 const std::function<void(size_t, size_t)> &Report = {});
   bool hasCrashed() const { return Crashed; }
 

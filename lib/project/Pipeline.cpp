@@ -17,9 +17,10 @@ static void sortGaps(std::vector<Gap> &Gaps) {
   Gaps.erase(Repeats.begin(), Repeats.end());
 }
 
-Pipeline::Pipeline(const Config &Settings, const BuildFlags &Build, ProjectSources &Files,
-                   const Cache &Stored, const ProjectOptions &Options)
-    : Settings(Settings), Build(Build), Files(Files), Parsers(Stored, Options.Jobs, Options.Limits) {}
+Pipeline::Pipeline(const std::string &Root, const Config &Settings, const BuildFlags &Build,
+                   ProjectSources &Files, const Cache &Stored, const ProjectOptions &Options)
+    : Root(Root), Settings(Settings), Build(Build), Files(Files),
+      Parsers(Stored, Options.Jobs, Options.Limits) {}
 
 ParseTask Pipeline::taskFor(const std::string &Path) const {
   ParseTask Job{.Path = Path};
@@ -38,7 +39,8 @@ void Pipeline::parseProject(Outcome &Result, const Progress &Report) {
     ++(Kind == FileKind::Host ? Result.HostFiles : Result.ShaderFiles);
     Tasks.push_back(taskFor(Path));
   }
-  std::vector<ParsedFile> Results = Parsers.parse(Tasks, Files, Report);
+  std::vector<ParsedFile> Results =
+      Parsers.parse(Tasks, Files, wire::Writer::of(Root, Settings.Defines), Report);
   for (size_t At = 0; At < Tasks.size(); ++At) {
     moveTo(Units, Results[At].Code.Units);
     moveTo(Result.Gaps, Results[At].Code.Gaps);

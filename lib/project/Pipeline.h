@@ -10,8 +10,8 @@ namespace revz {
 /// Takes a project's files through the front ends to the graph, and the graph through the rules.
 class Pipeline {
 public:
-  Pipeline(const Config &Settings, const BuildFlags &Build, ProjectSources &Files, const Cache &Stored,
-           const ProjectOptions &Options);
+  Pipeline(const std::string &Root, const Config &Settings, const BuildFlags &Build, ProjectSources &Files,
+           const Cache &Stored, const ProjectOptions &Options);
 
   /// Parses, lets Use fill in the analysis, and sums up.
   Outcome run(Command Mode, const std::function<void(Analysis &)> &Use, const Progress &Report);
@@ -26,6 +26,7 @@ private:
   std::vector<Unit> parseEdited(const std::vector<Edit> &Edits);
   void sumUp(Outcome &Result);
 
+  const std::string &Root;
   const Config &Settings;
   const BuildFlags &Build;
   ProjectSources &Files;

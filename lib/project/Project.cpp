@@ -126,7 +126,7 @@ bool Project::isRequested(const std::string &Path) const {
 
 Outcome Project::analyze(Command Mode, const Progress &Report) {
   const std::string Key = Self->outcomeKey(Mode);
-  if (const std::optional<std::string> Bytes = Self->Stored.load(Key)) {
+  if (const std::optional<wire::SharedBytes> Bytes = Self->Stored.load(Key)) {
     wire::Reader In(*Bytes);
     Dependencies Used;
     Outcome Known;
@@ -134,7 +134,7 @@ Outcome Project::analyze(Command Mode, const Progress &Report) {
       return Known;
   }
 
-  Pipeline Stages(config(), Self->Build, *Self->Files, Self->Stored, Self->Options);
+  Pipeline Stages(root(), config(), Self->Build, *Self->Files, Self->Stored, Self->Options);
   Outcome Result = Stages.run(Mode, runRules, Report);
   if (Stages.isRepeatable())
     Self->Stored.store(Key, wire::Writer::of(Stages.dependencies(), Result));
@@ -143,7 +143,7 @@ Outcome Project::analyze(Command Mode, const Progress &Report) {
 }
 
 void Project::inspect(Command Mode, const std::function<void(Analysis &)> &Use, const Progress &Report) {
-  Pipeline(config(), Self->Build, *Self->Files, Self->Stored, Self->Options).run(Mode, Use, Report);
+  Pipeline(root(), config(), Self->Build, *Self->Files, Self->Stored, Self->Options).run(Mode, Use, Report);
   Self->Stored.prune();
 }
 

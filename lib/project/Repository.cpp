@@ -6,6 +6,7 @@
 
 #include <git2.h>
 #include <git2/sys/repository.h>
+#include <utility>
 
 namespace revz {
 
@@ -41,15 +42,18 @@ git_repository *Repository::handle() {
 
 bool Repository::isIgnored(const std::string &Path, bool IsFolder) {
   const std::string Relative = relativePath(Path, WorkTree);
+  // Asking the index is some twenty times quicker than asking the ignore files.
+  if (isTracked(Relative))
+    return false;
   int Ignored = 0;
   require(git_ignore_path_is_ignored(&Ignored, Handle.get(), (IsFolder ? Relative + '/' : Relative).c_str()),
           "read the ignore files for " + Path);
-  return Ignored && !isTracked(Relative);
+  return Ignored != 0;
 }
 
 bool Repository::isTracked(const std::string &Path) {
   if (git_index *Opened = nullptr;
-      !Usual && OpenProblem.empty() && git_repository_index(&Opened, handle()) == 0)
+      !std::exchange(HasTriedIndex, true) && isOpen() && git_repository_index(&Opened, handle()) == 0)
     Usual.reset(Opened, git_index_free);
   return Usual && (git_index_get_bypath(Usual.get(), Path.c_str(), 0) ||
                    git_index_find_prefix(nullptr, Usual.get(), (Path + '/').c_str()) == 0);

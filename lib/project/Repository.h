@@ -36,6 +36,7 @@ private:
 
   std::string WorkTree;
   std::string OpenProblem;
+  bool HasTriedIndex = false;
   std::shared_ptr<git_repository> Handle;
   std::shared_ptr<git_index> Usual, Staged, Committed;
 };

@@ -1,4 +1,5 @@
 // The byte form of what passes between processes and into the cache. Both ends are the same build.
+// Every item is padded to four bytes, so that units can be used where they lie.
 #pragma once
 
 #include "lib/flow/Graph.h"
@@ -8,6 +9,19 @@
 #include <tuple>
 
 namespace revz::wire {
+
+/// Bytes, with what keeps them alive.
+struct SharedBytes {
+  std::string_view View;
+  std::shared_ptr<const void> Owner;
+
+  static SharedBytes of(std::string Bytes) {
+    const auto Held = std::make_shared<const std::string>(std::move(Bytes));
+    return {*Held, Held};
+  }
+};
+
+inline size_t padded(size_t Size) { return (Size + 3) & ~size_t{3}; }
 
 // Bindings name every field, so a structure that gains one does not compile until it is added here.
 inline auto fieldsOf(Span &Value) {
@@ -62,10 +76,11 @@ public:
   }
 
 private:
-  void put(Scalar auto Value) { Bytes.append(reinterpret_cast<const char *>(&Value), sizeof Value); }
+  void append(std::string_view Raw) { Bytes.append(Raw).append(padded(Raw.size()) - Raw.size(), '\0'); }
+  void put(Scalar auto Value) { append({reinterpret_cast<const char *>(&Value), sizeof Value}); }
   void put(std::string_view Text) {
     put(static_cast<uint32_t>(Text.size()));
-    Bytes += Text;
+    append(Text);
   }
   void put(const std::string &Text) { put(std::string_view(Text)); }
   void put(const Unit &Code) { Code.serialize(Bytes); }
@@ -88,18 +103,21 @@ private:
 class Reader {
 public:
   explicit Reader(std::string_view Bytes) : Rest(Bytes) {}
+  /// Needed to read units.
+  explicit Reader(const SharedBytes &Bytes) : Rest(Bytes.View), Owner(Bytes.Owner) {}
 
   /// False if the bytes ran out.
   template <typename... T> bool into(T &...Values) {
     (get(Values), ...);
     return Whole;
   }
+  std::string_view rest() const { return Rest; }
 
 private:
   std::string_view take(size_t Size) {
-    Whole = Whole && Size <= Rest.size();
+    Whole = Whole && padded(Size) <= Rest.size();
     const std::string_view Taken = Rest.substr(0, Whole ? Size : 0);
-    Rest.remove_prefix(Taken.size());
+    Rest.remove_prefix(padded(Taken.size()));
     return Taken;
   }
   template <Scalar T> T next() {
@@ -113,7 +131,7 @@ private:
   void get(std::string_view &Text) { Text = take(next<uint32_t>()); }
   void get(std::string &Text) { Text = take(next<uint32_t>()); }
   void get(Unit &Code) {
-    if (std::optional<Unit> Taken = Unit::deserialize(Rest))
+    if (std::optional<Unit> Taken = Unit::deserialize(Rest, Owner))
       Code = std::move(*Taken);
     else
       Whole = false;
@@ -133,6 +151,7 @@ private:
   }
 
   std::string_view Rest;
+  std::shared_ptr<const void> Owner;
   bool Whole = true;
 };
 
