@@ -20,7 +20,12 @@ revz_link_libraries(clangTooling clangFrontend clangDriver clangParse clangSeria
 llvm_map_components_to_libnames(llvm_libraries support frontendopenmp option windowsdriver)
 target_link_libraries(revz_dependencies INTERFACE ${llvm_libraries})
 
-revz_link_libraries(SPIRV glslang MachineIndependent GenericCodeGen OSDependent OGLCompiler
-                    glslang-default-resource-limits SPIRV-Tools-opt SPIRV-Tools spirv-cross-core)
+# glslang's own package knows which libraries a version is split into.
+find_package(SPIRV-Tools REQUIRED CONFIG)
+find_package(SPIRV-Tools-opt REQUIRED CONFIG)
+find_package(glslang REQUIRED CONFIG)
+target_link_libraries(revz_dependencies INTERFACE glslang::SPIRV glslang::glslang
+                      glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+revz_link_libraries(spirv-cross-core)
 revz_link_libraries(git2)
 target_link_libraries(revz_dependencies INTERFACE tomlplusplus::tomlplusplus Threads::Threads)

@@ -95,10 +95,10 @@ TEST(ShaderDeclarations, Glsl) {
   EXPECT_EQ(glsl("precision highp float; layout(depth_greater) out highp float gl_FragDepth;"),
             "(Var gl_FragDepth :float (Tag depth_greater) (Tag out))");
   EXPECT_EQ(glsl("layout(binding = 1) uniform U { vec3 a[4]; } u;"),
-            "(Record U (Tag binding :1) (Tag uniform) (Tag block) (Var a :vec3[4])) "
+            "(Record U (Tag binding :1) (Tag uniform) (Tag block) (Var a :vec3[4] (Tag offset :0))) "
             "(Var u :U (Tag binding :1) (Tag uniform))");
-  EXPECT_EQ(glsl("buffer B { float n, f; };"),
-            "(Record B (Tag buffer) (Tag block) (Tag anonymous) (Var n :float) (Var f :float))");
+  EXPECT_EQ(glsl("buffer B { float n, f; };"), "(Record B (Tag buffer) (Tag block) (Tag anonymous) (Var n "
+                                               ":float (Tag offset :0)) (Var f :float (Tag offset :4)))");
   EXPECT_EQ(glsl("const float[1] k = float[](.5);"), "(Var k :float[1] (Call float[] (Empty) (Number .5)))");
 }
 
@@ -106,7 +106,8 @@ TEST(ShaderDeclarations, Hlsl) {
   EXPECT_EQ(hlsl("[[vk::binding(1, 2)]] Texture2D<unorm float> t : register(t0);"),
             "(Var t :Texture2D<float> (Tag binding :1) (Tag set :2) (Tag register :t0))");
   EXPECT_EQ(hlsl("cbuffer C : register(b0) { float n; }"),
-            "(Record C (Tag uniform) (Tag register :b0) (Tag block) (Tag anonymous) (Var n :float))");
+            "(Record C (Tag uniform) (Tag register :b0) (Tag block) (Tag anonymous) (Var n :float (Tag "
+            "offset :0)))");
   EXPECT_EQ(hlsl("template<typename T> T f(in out float const d : DEPTH);"),
             "(Function f :T (Param d :float (Tag inout) (Tag semantic :DEPTH)))");
   EXPECT_EQ(hlsl("float s <string Name = \"s\";> = 1; technique T { pass P { ZFunc = LESS; } }"),

@@ -175,6 +175,8 @@ struct UnitInfo {
   Dialect Engine = Dialect::Plain;
   Stage ShaderStage = Stage::Unknown;
   bool ThroughSpirv = false;
+  bool Compiles = false; ///< glslang accepts this shader, whichever route lowered it.
+  uint8_t Reserved[3] = {};
   uint32_t Path = 0;    ///< The file that was parsed.
   uint32_t Label = 0;   ///< For a shader inside another file: the variable or pass that holds it.
   uint32_t Variant = 0; ///< The macros set to reach other #if branches. Empty for the default.

@@ -1,6 +1,7 @@
 #include "lib/project/Cache.h"
 
 #include "lib/project/Platform.h"
+#include "lib/shader/ShaderParser.h"
 #include "lib/source/Disk.h"
 #include "lib/source/Paths.h"
 
@@ -71,7 +72,7 @@ Cache::Cache(const std::string &Root) {
       fs::create_directories(Real, /*IgnoreExisting=*/true, fs::owner_all))
     return;
   Folder = Real;
-  Build = *Identity;
+  Build = *Identity + forcedShaderRoute();
 }
 
 std::string Cache::fileOf(std::string_view Name) const {

@@ -62,6 +62,7 @@ Unit GraphWriter::finish(std::span<const Declaration> Outline, ValueLowering Low
                       .Engine = Shader.Engine,
                       .ShaderStage = Shader.ShaderStage,
                       .ThroughSpirv = ThroughSpirv,
+                      .Compiles = ThroughSpirv || Shader.Compiles,
                       .Path = Files[0],
                       .Label = Builder.intern(Shader.Label),
                       .Variant = Builder.intern(Shader.Variant),

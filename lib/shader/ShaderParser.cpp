@@ -8,15 +8,28 @@
 #include "lib/shader/Recognition.h"
 #include "lib/shader/Stages.h"
 #include "lib/shader/Variants.h"
+#include "lib/shader/spirv/Route.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/xxhash.h>
 
 namespace revz {
 
+std::string forcedShaderRoute() { return llvm::sys::Process::GetEnv("REVZ_SHADER_ROUTE").value_or(""); }
+
 static Unit lowerVariant(ShaderTokens &Shader, const ShaderSource &Source, std::vector<Gap> &Gaps) {
   std::vector<Declaration> Outline = outlineOf(Shader);
   Shader.ShaderStage = markEntryPoints(Shader, Source, Outline);
+  const std::string Forced = forcedShaderRoute();
+  if (Forced != "clang") {
+    SpirvResult First = lowerThroughSpirv(Shader, Outline);
+    if (First.Lowered)
+      return std::move(*First.Lowered);
+    Shader.Compiles = First.Compiles;
+    if (Forced == "spirv")
+      Gaps.push_back({{Source.Path}, "not through SPIR-V: " + First.WhyNot});
+  }
   return lowerThroughClang(Shader, Outline, Gaps);
 }
 

@@ -16,4 +16,8 @@ bool isShader(std::string_view Path, std::string_view Text);
 /// the #if branches that could touch depth. Defines are `NAME` or `NAME=VALUE`.
 Parsed parseShader(const SourceFile &File, const std::vector<std::string> &Defines, Sources &Files);
 
+/// REVZ_SHADER_ROUTE, for comparing the routes. `clang` leaves glslang out. `spirv` makes a gap, with the
+/// reason, of each shader that falls back on Clang.
+std::string forcedShaderRoute();
+
 } // namespace revz

@@ -47,6 +47,7 @@ struct ShaderTokens {
   Language Lang = Language::Glsl;
   Dialect Engine = Dialect::Plain;
   Stage ShaderStage = Stage::Unknown;
+  bool Compiles = false;          ///< As in UnitInfo.
   std::string Label;              ///< As in UnitInfo.
   std::string Variant;            ///< As in UnitInfo.
   std::string Directives;         ///< The #version and #extension lines.
