@@ -195,7 +195,8 @@ void Selector::selectForCheck(const Placed &Each) {
       Found.DepthSpace == Space::Shadow && !Each.IsEngine &&
       llvm::all_of(Each.Programs, [&](unsigned Program) { return keepsShadowForward(Program); });
   Result.ShadowStaysForward |= StaysForward;
-  if (Found.Direction == Polarity::Neither || (Found.Direction == Polarity::Forward && !StaysForward)) {
+  if (Found.Direction == Polarity::Neither || Found.IsForwardAsset ||
+      (Found.Direction == Polarity::Forward && !StaysForward)) {
     Result.Sites.push_back(Found);
   } else if (Found.Direction == Polarity::Reversed && StaysForward && !Each.Switch) {
     Site Stray = Found;

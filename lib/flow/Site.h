@@ -38,7 +38,7 @@ struct Site {
   Fix Confidence = Fix::None;
   std::vector<Edit> Edits; ///< Applied all or none. Sites may share an edit, which is made once.
   std::vector<Reason> Because;
-  /// An engine's asset that was written for forward depth, so that it must change even if it looks reversed.
+  /// In an engine's project: what surrounds it is forward, so it must change even if it does not look so.
   bool IsForwardAsset = false;
 };
 

@@ -35,6 +35,12 @@ static constexpr Builtin Builtins[] = {
     {"PROJECTION_MATRIX", "mat4", Meaning::None, Dialect::Godot},
     {"INV_PROJECTION_MATRIX", "mat4", Meaning::None, Dialect::Godot},
     {"MODELVIEW_MATRIX", "mat4", Meaning::None, Dialect::Godot},
+    {"VIEW_MATRIX", "mat4", Meaning::None, Dialect::Godot},
+    {"INV_VIEW_MATRIX", "mat4", Meaning::None, Dialect::Godot},
+    {"MODEL_MATRIX", "mat4", Meaning::None, Dialect::Godot},
+    {"SCREEN_UV", "vec2", Meaning::None, Dialect::Godot},
+    {"UV", "vec2", Meaning::None, Dialect::Godot},
+    {"EMISSION", "vec3", Meaning::Colour, Dialect::Godot},
 };
 
 const Builtin *findBuiltin(std::string_view Name, Dialect Engine) {
@@ -42,6 +48,19 @@ const Builtin *findBuiltin(std::string_view Name, Dialect Engine) {
     if (Known.Name == Name && (Known.Engine == Dialect::Plain || Known.Engine == Engine))
       return &Known;
   return nullptr;
+}
+
+std::optional<size_t> depthArgumentOf(std::string_view Function) {
+  if (isOneOf(Function, {"LinearEyeDepth", "Linear01Depth", "Linear01DepthFromNear", "DECODE_EYEDEPTH",
+                         "ConvertFromDeviceZ"}))
+    return 0;
+  if (isOneOf(Function, {"ComputeWorldSpacePosition", "ComputeViewSpacePosition"}))
+    return 1;
+  return std::nullopt;
+}
+
+bool staysForward(std::string_view Matrix) {
+  return Matrix.starts_with("unity_Camera") || Matrix.starts_with("unity_StereoCamera");
 }
 
 Meaning meaningOf(Node Declaration, bool IsOutput) {

@@ -24,6 +24,12 @@ struct Builtin {
 
 const Builtin *findBuiltin(std::string_view Name, Dialect Engine);
 
+/// Which argument of one of an engine's functions is raw depth.
+std::optional<size_t> depthArgumentOf(std::string_view Function);
+
+/// Whether this is a matrix that Unity keeps in OpenGL's forward convention on every platform.
+bool staysForward(std::string_view Matrix);
+
 /// The meaning of a Var, Param or Function by its semantic.
 Meaning meaningOf(Node Declaration, bool IsOutput);
 

@@ -76,6 +76,11 @@ void Demands::start(const Sink &At, std::optional<ClipRange> PositionRange) {
       demand(Given[1], Form::Plain);
     return;
   }
+  if (At.Kind == SinkKind::Engine || At.Kind == SinkKind::EngineDepth) {
+    for (const TermId Id : Given)
+      demandBits(Id, AsStored, {});
+    return;
+  }
   // Depth that is shown as grey is a picture of it, not a copy.
   const bool IsGrey = At.Kind == SinkKind::Colour && Given.size() >= 3 &&
                       Values.strip(Given[0]) == Values.strip(Given[1]) &&

@@ -32,7 +32,7 @@ Value Evaluator::evaluateCall(Node Call) {
   if (Callee && !IsActive && Frames.size() < MaxCallDepth && Out.size() - FirstTerm < MaxTermsPerEntry)
     return inlineCall(Call, Callee, Given, Receiver);
   for (const auto Kind : {&Evaluator::intrinsic, &Evaluator::matrixIntrinsic, &Evaluator::effectIntrinsic,
-                          &Evaluator::textureIntrinsic})
+                          &Evaluator::textureIntrinsic, &Evaluator::engineIntrinsic})
     if (std::optional<Value> Result = (this->*Kind)(Call, Given, Receiver))
       return std::move(*Result);
   Value Result = opaqueCall(Call, Given, Receiver);

@@ -52,9 +52,9 @@ Value Evaluator::shaderGlobal(std::string_view Name) {
     return Result;
   }
   const auto Found = Plan.Scope->Variables.find(Name);
-  if (Found == Plan.Scope->Variables.end())
-    return Result;
-  const Node Variable = Found->second;
+  const Node Variable = Found == Plan.Scope->Variables.end() ? Node() : Found->second;
+  if (std::optional<Value> Provided = engineGlobal(Name, Variable); Provided || !Variable)
+    return Provided.value_or(Result);
   // The host may set a uniform or a specialization constant, whatever its default.
   const bool IsSettable = hasStorage(Variable, "uniform") || Variable.tag("constant_id");
   if (Variable.initializer() && !IsSettable) {

@@ -83,6 +83,7 @@ private:
   std::optional<Store::Slot> findLocal(std::string_view Name) const;
   Store::Slot findGlobal(Node Name);
   Value shaderGlobal(std::string_view Name);
+  std::optional<Value> engineGlobal(std::string_view Name, Node Declaration);
   Value hostGlobal(Node Name);
   Value peek(Node Path);
   Value member(const Value &Object, std::string_view Field, Node At);
@@ -114,6 +115,7 @@ private:
   std::optional<Value> matrixIntrinsic(Node Call, const Arguments &Given, const Value &Receiver);
   std::optional<Value> effectIntrinsic(Node Call, const Arguments &Given, const Value &Receiver);
   std::optional<Value> textureIntrinsic(Node Call, const Arguments &Given, const Value &Receiver);
+  std::optional<Value> engineIntrinsic(Node Call, const Arguments &Given, const Value &Receiver);
   Value fetch(const Value &Texture, Lanes Coordinates, Node At, bool Gathers = false, bool Compares = false);
 
   // Making values.

@@ -1,6 +1,7 @@
 #include "lib/values/Evidence.h"
 
 #include "lib/source/Words.h"
+#include "lib/values/Builtins.h"
 #include "lib/values/Carriers.h"
 #include "lib/values/Linearization.h"
 #include "lib/values/Names.h"
@@ -100,6 +101,8 @@ void Evidence::markDepth(TermId Lane, Fix Trust, Node At, std::string_view Why) 
 
 void Evidence::markClip(const Carrier &Z, Fix Trust, Node At, std::string_view Why) {
   Source &From = sourceOf(Z.Lane);
+  if (staysForward(From.Name))
+    return;
   if (!From.IsClip)
     From.Range = Linked.clipRangeOf(Values.unitOf(Z.Lane));
   From.IsClip = true;
@@ -126,7 +129,9 @@ void Evidence::fromBindings() {
       markClip({From.First}, Fix::Exact, From.Origin, "an earlier stage made it");
     if (From.Kind != SourceKind::Fetch || From.Compares || !isLive(From, From.Gathers ? 15 : 1))
       continue;
-    if (From.Declaration.tag("hint_depth_texture") || From.Name.ends_with("CameraDepthTexture") ||
+    if (From.Declaration.tag("hint_depth_texture") ||
+        From.Declaration.tag("engine").detail() == "DepthBuffer" ||
+        From.Name.ends_with("CameraDepthTexture") ||
         isOneOf(From.Name, {"DEPTH_TEXTURE", "SceneDepthTexture"}) ||
         From.Origin.text().starts_with("SAMPLE_DEPTH")) {
       markDepth(From.First, Fix::Exact, From.Declaration ? From.Declaration : From.Origin,
@@ -179,6 +184,10 @@ void Evidence::fromProjectionTerms() {
 }
 
 void Evidence::fromSink(const Sink &Use) {
+  if (Use.Kind == SinkKind::EngineDepth)
+    for (const Carrier &Each : carriersOf(Values, Use.Values[0]))
+      if (mayBeDepth(Each.Lane))
+        markDepth(Each.Lane, Fix::Exact, Use.Origin, "the engine's function takes it as such");
   if (Use.Kind == SinkKind::Position) {
     for (const auto &[Lane, Value] : llvm::enumerate(Use.Values))
       for (const Carrier &Each : carriersOf(Values, Value)) {
@@ -237,7 +246,7 @@ void Evidence::fromDivide(TermId Id) {
 void Evidence::fromUnprojection(Source &Matrix) {
   const size_t Z = Matrix.depthOperand();
   if (Matrix.Kind != SourceKind::Transform || Z >= Matrix.Operands.size() || Matrix.TakesDepth ||
-      !isLive(Matrix))
+      !isLive(Matrix) || staysForward(Matrix.Name))
     return;
   const bool IsDivided = Divided.contains(Values[Matrix.First].From);
   const llvm::SmallVector<Carrier, 4> Parts = carriersOf(Values, Matrix.Operands[Z]);

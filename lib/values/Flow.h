@@ -93,15 +93,17 @@ struct Source {
 };
 
 enum class SinkKind : uint8_t {
-  Plain,     ///< Must keep its value.
-  Colour,    ///< A fragment's output.
-  Memory,    ///< An image or buffer.
-  Varying,   ///< For a later stage.
-  Escape,    ///< Leaves for code that is not in view.
-  Position,  ///< Clip position, for the rasterizer.
-  Depth,     ///< A fragment's depth.
-  Reference, ///< [z, w?] of a comparison sampler.
-  Window,    ///< Window z, for a library's unprojection.
+  Plain,       ///< Must keep its value.
+  Colour,      ///< A fragment's output.
+  Memory,      ///< An image or buffer.
+  Varying,     ///< For a later stage.
+  Escape,      ///< Leaves for code that is not in view.
+  Position,    ///< Clip position, for the rasterizer.
+  Depth,       ///< A fragment's depth.
+  Reference,   ///< [z, w?] of a comparison sampler.
+  Window,      ///< Window z, for a library's unprojection.
+  Engine,      ///< For an engine's function, which follows the convention by itself.
+  EngineDepth, ///< The same, where it takes raw depth.
 };
 
 struct Sink {
