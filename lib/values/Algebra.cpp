@@ -52,7 +52,8 @@ static std::vector<Node> assignmentsTo(const Program &Code, Node Declaration) {
 Node Algebra::definitionOf(Node Name) const {
   const Node Variable = Name.is(Op::Name) ? Code.declarationOf(Name) : Node();
   const Node Function = Place.enclosing(Op::Function);
-  if (!Variable.is(Op::Var) || Variable.tag("uniform") || Variable.parent().is(Op::Record))
+  if (!Variable.is(Op::Var) || namesNearPlane(Name.text()) || namesFarPlane(Name.text()) ||
+      Variable.tag("uniform") || Variable.parent().is(Op::Record))
     return {};
   const std::vector<Node> Writes = assignmentsTo(Code, Variable);
   if (Writes.size() + (Variable.initializer() ? 1 : 0) != 1 || (!Writes.empty() && Writes[0].text() != "="))

@@ -98,6 +98,14 @@ Phrase Algebra::write(const Rational &Function, std::optional<Atom> Focus) const
     Parts.Above.push_back(Reciprocal->Written);
     Parts.Coefficient /= (Reciprocal->Meaning * Rational{Factor, {}}).constant().value_or(1);
   }
+  // `n / (n - f)` reads better than `-n / (f - n)`.
+  if (Parts.Coefficient < 0 && Parts.Below.size() == 1 && Function.Denominator.size() == 1 &&
+      Parts.Below[0].Binds == Precedence::Sum) {
+    const Polynomial &Sum = Function.Denominator[0];
+    std::vector<Phrase> Ignored;
+    Parts.Below[0] = writeSum(Sum * (-1 / factor(Sum, Focus, Ignored)), Focus);
+    Parts.Coefficient = -Parts.Coefficient;
+  }
   return writeProduct(Parts);
 }
 

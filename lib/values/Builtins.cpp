@@ -2,6 +2,7 @@
 
 #include "lib/source/Words.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace revz {
@@ -66,7 +67,12 @@ bool staysForward(std::string_view Matrix) {
 Meaning meaningOf(Node Declaration, bool IsOutput) {
   const std::string Semantic =
       llvm::StringRef(Declaration.tag("semantic").detail()).rtrim("0123456789").lower();
-  if (Semantic == "sv_position" || (IsOutput && Semantic == "position"))
+  // POSITION is an ordinary semantic where SV_Position is in use.
+  const auto IsSystemPosition = [](Node Other) {
+    return llvm::StringRef(Other.detail()).starts_with_insensitive("sv_position");
+  };
+  if (Semantic == "sv_position" || (IsOutput && Semantic == "position" &&
+                                    llvm::none_of(Declaration.unit().named("semantic"), IsSystemPosition)))
     return Meaning::Position;
   if (IsOutput && (Semantic.starts_with("sv_depth") || Semantic == "depth"))
     return Meaning::FragDepth;

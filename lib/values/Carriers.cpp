@@ -1,5 +1,6 @@
 #include "lib/values/Carriers.h"
 
+#include <cmath>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -13,9 +14,14 @@ bool isW(const Flow &Values, TermId Id) {
     const Term &Current = Values[Id];
     if (Current.Kind == TermKind::Lane)
       return Current.Lane == 3 && Values.sourceOf(Id).Kind != SourceKind::Fetch;
+    const bool IsGuarded =
+        Current.Kind == TermKind::Add && std::abs(Values.constant(Values.operand(Id, 1)).value_or(1)) < 1e-2;
     if (Current.Kind != TermKind::Choice && Current.Kind != TermKind::Max && Current.Kind != TermKind::Mix &&
-        Current.Kind != TermKind::Abs)
+        Current.Kind != TermKind::Abs && !IsGuarded &&
+        !(Current.isArithmetic() && Current.Width == 4 && Current.Lane == 3))
       return false;
+    if (Current.isArithmetic() && !IsGuarded)
+      return Current.Kind != TermKind::Div;
     const bool FirstIsValue = Current.Kind != TermKind::Choice && !Values.constant(Values.operand(Id, 0));
     Id = Values.operand(Id, FirstIsValue || Current.OperandCount == 1 ? 0 : 1);
   }
@@ -79,6 +85,10 @@ static llvm::SmallVector<Carrier, 4> search(const Flow &Values, TermId Start, bo
       for (size_t Index = 0; Index < 2; ++Index)
         if (isReciprocalOfW(Values, Operands[1 - Index]))
           Follow(Index, true);
+        else if (Current.Width == 4 && Current.Lane >= 2 &&
+                 Values.operand(At.Lane - 1, 1 - Index) == Operands[1 - Index] &&
+                 !Values.constant(Operands[1 - Index]))
+          Follow(Index);
         else if (const std::optional<double> Factor = Values.constant(Operands[1 - Index]);
                  Factor || AnyFactor)
           Follow(Index, false, Factor != 1.0);

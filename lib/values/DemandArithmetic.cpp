@@ -18,12 +18,26 @@ void Demands::demandLeaves(TermId Id, const Cause &Why) {
   }
 }
 
+/// One lane of a sum of vectors: the operator serves the other lanes too, so the offset changes instead.
+bool Demands::settleLaneOffset(TermId Id, size_t Side, Form Wanted, const Cause &Why,
+                               const Cause &OffsetWhy) {
+  const TermId Offset = Values.operand(Id, 1 - Side);
+  const bool IsZero = Values[Offset].Kind == TermKind::Constant && Values[Offset].Number == 0;
+  const TermId Neighbour = Values[Id].Lane ? Id - 1 : Id + 1;
+  if (!IsZero && Values.operand(Neighbour, 1 - Side) == Offset)
+    return false;
+  demand(Values.operand(Id, Side), Wanted, Why);
+  demand(Offset, IsZero ? Form::Plain : isHalved(Wanted) ? Form::OffsetGl : Form::Offset, OffsetWhy);
+  return true;
+}
+
 /// An expression that is wanted in the form that it has by nature. False if no edit can give it that.
 bool Demands::settlePattern(TermId Id, const Cause &Why) {
   const Shape &Own = Plan.Shapes[Id];
   const llvm::ArrayRef<TermId> Operands = Values.operands(Id);
   switch (Own.Matches) {
   case Pattern::Divide:
+  case Pattern::Blend:
     for (const TermId Operand : Operands)
       demand(Operand, natural(Operand), natural(Operand) == Form::Plain ? Cause() : Why);
     return true;
@@ -36,16 +50,12 @@ bool Demands::settlePattern(TermId Id, const Cause &Why) {
     return true;
   case Pattern::Bias: {
     const size_t Side = natural(Operands[0]) == Form::Plain ? 1 : 0;
-    const Term &Added = Values[Operands[1 - Side]];
-    const bool HasOwnText = Added.Width == 1 && Added.Origin && Added.Origin.parent() != Values[Id].Origin;
-    const bool IsZero = Values.constant(Operands[1 - Side]) == 0.0 && Added.Kind == TermKind::Constant;
-    if (!IsZero && !HasOwnText &&
-        !allLanes(Id, [&](TermId Lane) { return Plan.Shapes[Lane].Matches == Pattern::Bias; }))
-      return false;
+    const Cause Bias{.Kind = Use::Bias, .Consumer = Why.Consumer, .At = Why.At, .From = Own.From, .Peer = Id};
+    if (!allLanes(Id, [&](TermId Lane) { return Plan.Shapes[Lane].Matches == Pattern::Bias; }))
+      return settleLaneOffset(Id, Side, Own.Natural, Why, Bias);
     demand(Operands[Side], Own.Natural, Why);
     demand(Operands[1 - Side], Form::Plain);
-    act(Id, IsZero ? Step::None : Step::FlipBias, Own.Natural, Own.Natural,
-        {.Kind = Use::Bias, .Consumer = Why.Consumer, .At = Why.At});
+    act(Id, Step::FlipBias, Own.Natural, Own.Natural, Bias);
     return true;
   }
   default:
@@ -84,6 +94,11 @@ void Demands::settleArithmetic(TermId Id, Form Wanted, bool IgnoresSign, const C
                Wanted == Form::Plain ? Cause{.Kind = Use::Linearization, .Consumer = Id} : Why);
   }
   const Cause ForDistance{.Kind = Use::Linearization, .Consumer = Id};
+  const bool Shifts =
+      Current.Width > 1 && Current.Kind == TermKind::Add && Values[Operands[1]].Kind == TermKind::Constant;
+  if (!Own.Leaves && Shifts && Wanted != Form::Plain && !hasW(Wanted) &&
+      settleLaneOffset(Id, 0, Wanted, Why, Why))
+    return;
   if (!Own.Leaves) {
     demandOperands(Id, Divides && Why.Kind != Use::Linearization ? ForDistance : Why);
     if (Wanted != Form::Plain && !Own.Adapts && Current.Width == 1)
@@ -92,7 +107,7 @@ void Demands::settleArithmetic(TermId Id, Form Wanted, bool IgnoresSign, const C
   }
   if (Wanted == Own.Natural && Wanted != Form::Plain && settlePattern(Id, Why))
     return;
-  if (Own.Matches == Pattern::Divide) {
+  if (Own.Matches == Pattern::Divide || Own.Matches == Pattern::Blend) {
     settlePattern(Id, {});
     return convert(Id, Wanted, Why);
   }

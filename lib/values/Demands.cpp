@@ -5,9 +5,9 @@
 
 namespace revz {
 
-static constexpr uint8_t FormBits = 31;
-static constexpr uint8_t bitOf(Form Of) { return 1 << static_cast<unsigned>(Of); }
-static Form lastFormIn(uint8_t Bits) {
+static constexpr uint16_t FormBits = 127;
+static constexpr uint16_t bitOf(Form Of) { return 1 << static_cast<unsigned>(Of); }
+static Form lastFormIn(uint16_t Bits) {
   return static_cast<Form>(std::bit_width(static_cast<unsigned>(Bits & FormBits)) - 1);
 }
 
@@ -18,14 +18,14 @@ Place placeOf(const Term &Evaluated) {
           Evaluated.Kind};
 }
 
-void Demands::demandBits(TermId Id, uint8_t Bits, const Cause &Why) {
+void Demands::demandBits(TermId Id, Bits Added, const Cause &Why) {
   Want &Own = Wants[Id];
-  const bool Mirrors = (Bits & FormBits & ~bitOf(Form::Plain)) != 0;
-  if (Why.Kind != Use::Arithmetic && (!Own.Why || (Mirrors && !(Own.Forms & Bits)))) {
+  const bool Mirrors = (Added & FormBits & ~bitOf(Form::Plain)) != 0;
+  if ((Why.Kind != Use::Arithmetic || Mirrors) && (!Own.Why || (Mirrors && !(Own.Forms & Added)))) {
     Own.Why = static_cast<uint32_t>(Causes.size());
     Causes.push_back(Why);
   }
-  Own.Forms |= Bits;
+  Own.Forms |= Added;
 }
 
 void Demands::demand(TermId Id, Form Wanted, const Cause &Why) { demandBits(Id, bitOf(Wanted), Why); }
@@ -37,7 +37,7 @@ void Demands::demandOperands(TermId Id, const Cause &Why) {
     demand(Operand, Form::Plain, IsTelling && Values[Operand].Carries ? Why : Cause());
 }
 
-void Demands::vote(TermId Id, uint8_t Forms, const Cause &Why) {
+void Demands::vote(TermId Id, Bits Forms, const Cause &Why) {
   demandBits(Id, AsStored, Why);
   Wants[Id].Votes |= Forms;
 }
@@ -98,7 +98,7 @@ void Demands::start(const Sink &At, std::optional<ClipRange> PositionRange) {
             Id, Given[3],
             PositionRange.value_or(isHalved(natural(Id)) ? ClipRange::MinusOneToOne : ClipRange::ZeroToOne),
             Caused(Use::Position));
-    } else if (hasW(natural(Id)) && !KeepsW) {
+    } else if (hasW(natural(Id)) && !KeepsW && Values[Id].Width != 4) {
       demand(Id, Form::Plain);
     } else if (Stores && (At.Kind == SinkKind::Varying || natural(Id) != Form::Plain)) {
       demandBits(Id, AsStored, {});
@@ -128,6 +128,9 @@ bool Demands::isPromotable(TermId Define, const Cause &Why) const {
     return false;
   if (Values[Root].Kind == TermKind::Constant || (Why.W && Root == Values.strip(Why.W)))
     return true;
+  // A component that is written out by itself is easier to edit than the vector.
+  if (Values[Define].Width > 1 && Values[Value].Width == 1 && Values[Value].Origin.parent() != Variable)
+    return true;
   if (Values[Root].Kind == TermKind::Choice)
     return Values[Value].Origin.is(Op::Select) || Values[Value].Kind == TermKind::Read;
   // A formula is best mirrored where it is written.
@@ -135,7 +138,7 @@ bool Demands::isPromotable(TermId Define, const Cause &Why) const {
                                      Values[Values.operand(Root, 1)].isArithmetic());
 }
 
-void Demands::settleDefine(TermId Id, uint8_t Forced, const Cause &Why) {
+void Demands::settleDefine(TermId Id, Bits Forced, const Cause &Why) {
   const Want Own = Wants[Id];
   const Node Variable = Values[Id].Origin;
   Form Held = natural(Id);
@@ -146,7 +149,7 @@ void Demands::settleDefine(TermId Id, uint8_t Forced, const Cause &Why) {
   else if (std::has_single_bit(Own.Votes) && Own.Votes != bitOf(Held)) {
     const Form Voted = lastFormIn(Own.Votes);
     // A clip z that is stored without its w can only be turned back while that is at hand.
-    if (Held == Form::Plain ? isPromotable(Id, Why)
+    if (Held == Form::Plain ? !isOffset(Voted) && isPromotable(Id, Why)
                             : hasW(Held) && Voted == Form::Plain && Values[Id].Width == 1)
       Held = Voted;
   }
@@ -159,7 +162,14 @@ void Demands::settleDefine(TermId Id, uint8_t Forced, const Cause &Why) {
   demand(Values.operand(Id, 0), Held, Why);
 }
 
-void Demands::settleChoice(TermId Id, uint8_t Forced, Cause Why) {
+bool Demands::isMadeOfConstants(TermId Id) const {
+  Id = Values.strip(Id);
+  return Values[Id].Kind == TermKind::Constant ||
+         (Values[Id].Kind == TermKind::Choice && Values.constant(Values.operand(Id, 1)) &&
+          isMadeOfConstants(Values.operand(Id, 2)));
+}
+
+void Demands::settleChoice(TermId Id, Bits Forced, Cause Why) {
   demand(Values.operand(Id, 0), Form::Plain);
   const TermId W = Why.W;
   for (const size_t Arm : {1, 2}) {
@@ -175,6 +185,7 @@ void Demands::settleChoice(TermId Id, uint8_t Forced, Cause Why) {
     } else if (natural(Id) != natural(Chosen) && natural(Id) != Form::Plain) {
       Cause Matched = Why.Kind == Use::Arithmetic ? Cause{.Kind = Use::Comparison, .Consumer = Id} : Why;
       Matched.From = Plan.Shapes[Id].From;
+      Matched.IsGuess |= !isMadeOfConstants(Chosen);
       demand(Chosen, natural(Id), Matched);
     } else {
       vote(Chosen, Wants[Id].Votes, Why);
@@ -256,8 +267,12 @@ void Demands::settle(TermId Id) {
     return;
   const Term &Current = Values[Id];
   const Cause Why = Causes[Own.Why];
+  // One number in all four lanes of a position throws the vertex away, whatever its depth.
+  if (Current.Kind == TermKind::Constant && Why.Kind == Use::Position && Values.strip(Why.W) == Id &&
+      Current.Number != 1)
+    return;
   const bool IgnoresSign = (Own.Forms & ~AsStored) == AnySign;
-  const uint8_t Forced = (Own.Forms & FormBits) | (Own.Forms & AnySign ? bitOf(Form::Plain) : 0);
+  const Bits Forced = (Own.Forms & FormBits) | (Own.Forms & AnySign ? bitOf(Form::Plain) : 0);
   const Form Wanted = Forced ? lastFormIn(Forced) : natural(Id);
   if (Current.isArithmetic()) {
     if (!Forced && (Own.Forms & AsWritten) && natural(Id) == Form::Plain)
@@ -298,6 +313,8 @@ void Demands::settle(TermId Id) {
     break;
   case TermKind::Lane:
     settleSource(Id);
+    break;
+  case TermKind::Foreign:
     break;
   default:
     demandOperands(Id, {});

@@ -34,30 +34,33 @@ public:
 
 private:
   /// Beside a bit for each Form.
-  enum Leeway : uint8_t { AsStored = 1 << 5, AnySign = 1 << 6, AsWritten = 1 << 7 };
+  using Bits = uint16_t;
+  enum Leeway : Bits { AsStored = 1 << 7, AnySign = 1 << 8, AsWritten = 1 << 9 };
   struct Want {
-    uint8_t Forms = 0;
-    uint8_t Votes = 0; ///< The forms that reads of a variable would like it to hold.
+    Bits Forms = 0;
+    Bits Votes = 0; ///< The forms that reads of a variable would like it to hold.
     uint32_t Why = 0;
   };
 
   Form natural(TermId Id) const { return Plan.Shapes[Id].Natural; }
-  void demandBits(TermId Id, uint8_t Bits, const Cause &Why);
+  void demandBits(TermId Id, Bits Wanted, const Cause &Why);
   void demand(TermId Id, Form Wanted, const Cause &Why = {});
   void demandOperands(TermId Id, const Cause &Why);
   void demandClipZ(TermId Z, TermId W, ClipRange Range, Cause Why);
-  void vote(TermId Id, uint8_t Forms, const Cause &Why);
+  void vote(TermId Id, Bits Forms, const Cause &Why);
   void act(TermId Id, Step Core, Form From, Form To, Cause Why);
   void convert(TermId Id, Form Wanted, const Cause &Why);
 
-  void settleDefine(TermId Id, uint8_t Forced, const Cause &Why);
+  void settleDefine(TermId Id, Bits Forced, const Cause &Why);
   bool isPromotable(TermId Define, const Cause &Why) const;
-  void settleChoice(TermId Id, uint8_t Forced, Cause Why);
+  bool isMadeOfConstants(TermId Id) const;
+  void settleChoice(TermId Id, Bits Forced, Cause Why);
   void settleSource(TermId Id);
   void settleComparison(TermId Id);
   void settleSelection(TermId Id, Form Wanted, const Cause &Why);
   void settleArithmetic(TermId Id, Form Wanted, bool IgnoresSign, const Cause &Why);
   bool settlePattern(TermId Id, const Cause &Why);
+  bool settleLaneOffset(TermId Id, size_t Side, Form Wanted, const Cause &Why, const Cause &OffsetWhy);
   bool settleRatioOfDifferences(TermId Id);
   void demandLeaves(TermId Id, const Cause &Why);
   bool allLanes(TermId Id, llvm::function_ref<bool(TermId)> Test) const;

@@ -35,10 +35,7 @@ Value Evaluator::evaluateCall(Node Call) {
                           &Evaluator::textureIntrinsic, &Evaluator::engineIntrinsic})
     if (std::optional<Value> Result = (this->*Kind)(Call, Given, Receiver))
       return std::move(*Result);
-  Value Result = opaqueCall(Call, Given, Receiver);
-  if (Callee && shapeOf(Callee.detail()).isVector())
-    return unknown(Call, Result.Numbers, Callee.detail());
-  return Result;
+  return opaqueCall(Call, Given, Receiver, Plan.Scope ? Callee.detail() : Out.keep(Code.typeOf(Call)));
 }
 
 /// How well the arguments fit. Negative if they cannot.
@@ -158,13 +155,12 @@ Value Evaluator::inlineCall(Node Call, Node Function, const Arguments &Given, co
   return read(std::move(Result), Call);
 }
 
-Value Evaluator::opaqueCall(Node Call, const Arguments &Given, const Value &Receiver) {
+Value Evaluator::opaqueCall(Node Call, const Arguments &Given, const Value &Receiver, std::string_view Type) {
   Lanes Operands = flatten(Receiver);
   for (const Value &Argument : Given)
     Operands.append(flatten(Argument));
   sink(SinkKind::Escape, Call.text(), Call, Operands);
 
-  const std::string_view Type = Plan.Scope ? std::string_view() : Out.keep(Code.typeOf(Call));
   const uint8_t Hints = matrixHintsOf(Call.text());
   const bool MakesMatrix =
       shapeOf(Type).isMatrix() || (Type.empty() && !Plan.Scope && (Hints & (Projects | IsMatrix)) &&
@@ -175,7 +171,10 @@ Value Evaluator::opaqueCall(Node Call, const Arguments &Given, const Value &Rece
   if (Operands.empty())
     return read({.Name = Out.keep(llvm::Twine(Receiver.Name) + "." + Call.text() + "()"), .Type = Type},
                 Call);
-  return unknown(Call, std::move(Operands), Type);
+  Value Result = unknown(Call, std::move(Operands), Type);
+  for (const TermId Lane : Result.Numbers)
+    Out.Terms[Lane].Kind = TermKind::Foreign;
+  return Result;
 }
 
 } // namespace revz

@@ -134,6 +134,15 @@ Value Evaluator::multiply(Value Left, Value Right, Node At, Node LeftNode, Node 
                                       : (Side->Hints & (Projects | Unprojects)) && MeetsVector))
       Side->Hints |= IsMatrix;
   }
+  // Nobody scales a homogeneous point by a number, so what multiplies one is a matrix.
+  for (Value *Side : {&Left, &Right})
+    if (const Lanes &Point = (Side == &Left ? Right : Left).Numbers;
+        Point.size() == 4 && Out.constant(Point[3]) == 1.0 && !Out.constant(Point[0]) && !Side->isMatrix() &&
+        (Side->Loose || (Side->Numbers.empty() && !shapeOf(Side->Type).Width))) {
+      const std::string_view Name =
+          Side->Name.empty() ? (Side == &Left ? LeftNode : RightNode).text() : Side->Name;
+      *Side = {.Name = Name, .Hints = static_cast<uint8_t>(Side->Hints | matrixHintsOf(Name) | IsMatrix)};
+    }
   if (Left.isMatrix() && Right.isMatrix())
     return {.Name = Out.keep(llvm::Twine(Left.Name.substr(0, 80)) + "*" + Right.Name.substr(0, 80)),
             .Type = Left.Type,

@@ -75,7 +75,9 @@ std::optional<Value> Evaluator::intrinsic(Node Call, const Arguments &Given, con
     return combine(TermKind::Div, Call, {constant(1, {}), Given[0]});
   if (Name == "fwidth")
     return combine(TermKind::Abs, Call, combine(TermKind::Derivative, Call, Given[0]));
-  if (Name.starts_with("QuadRead") || Name.starts_with("WaveReadLane") || Name.starts_with("subgroupQuad") ||
+  if (Name.starts_with("QuadRead") || Name.starts_with("EvaluateAttribute") ||
+      Name.starts_with("interpolateAt") || Name == "GetAttributeAtVertex" ||
+      Name.starts_with("WaveReadLane") || Name.starts_with("subgroupQuad") ||
       Name.starts_with("subgroupShuffle") || Name.starts_with("subgroupBroadcast") ||
       isOneOf(Name, {"nonuniformEXT", "NonUniformResourceIndex", "move", "XMLoadFloat3", "XMLoadFloat4",
                      "XMLoadFloat4x4"}))

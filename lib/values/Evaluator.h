@@ -110,7 +110,7 @@ private:
   Node chooseCallee(Node Call, const Arguments &Given, const Value &Receiver) const;
   Value inlineCall(Node Call, Node Function, const Arguments &Given, const Value &Receiver);
   Value finishFrame();
-  Value opaqueCall(Node Call, const Arguments &Given, const Value &Receiver);
+  Value opaqueCall(Node Call, const Arguments &Given, const Value &Receiver, std::string_view Type);
   std::optional<Value> intrinsic(Node Call, const Arguments &Given, const Value &Receiver);
   std::optional<Value> matrixIntrinsic(Node Call, const Arguments &Given, const Value &Receiver);
   std::optional<Value> effectIntrinsic(Node Call, const Arguments &Given, const Value &Receiver);

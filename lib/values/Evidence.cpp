@@ -5,6 +5,7 @@
 #include "lib/values/Carriers.h"
 #include "lib/values/Linearization.h"
 #include "lib/values/Names.h"
+#include "lib/values/Types.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
@@ -56,7 +57,15 @@ private:
 
 /// The same texture has the same key in every shader that includes its declaration.
 static std::pair<std::string_view, std::string_view> resourceKey(const Source &From) {
-  return {(From.Declaration ? From.Declaration : From.Origin).path(), From.Name};
+  return {From.Declaration.is(Op::Param) ? From.Declaration.parent().text()
+                                         : (From.Declaration ? From.Declaration : From.Origin).path(),
+          From.Name};
+}
+
+/// A texture that a function is given is the same in the function's other #if branches.
+static std::pair<std::string_view, std::string_view> parameterKey(const Source &From) {
+  const Node Texture = From.Origin[0].is(Op::Empty) ? From.Origin[1] : From.Origin[0];
+  return {From.Origin.enclosing(Op::Function).text(), Texture.text()};
 }
 
 bool Evidence::isLive(const Source &From, unsigned Lanes) const {
@@ -125,8 +134,7 @@ void Evidence::markDepthOfClip(const Carrier &Z, Node At, std::string_view Why) 
 void Evidence::fromBindings() {
   for (SourceId Id = 1; Id < Values.Sources.size(); ++Id) {
     Source &From = Values.Sources[Id];
-    if (From.Kind == SourceKind::Varying && From.Name == "earlier position")
-      markClip({From.First}, Fix::Exact, From.Origin, "an earlier stage made it");
+
     if (From.Kind != SourceKind::Fetch || From.Compares || !isLive(From, From.Gathers ? 15 : 1))
       continue;
     if (From.Declaration.tag("hint_depth_texture") ||
@@ -137,7 +145,8 @@ void Evidence::fromBindings() {
       markDepth(From.First, Fix::Exact, From.Declaration ? From.Declaration : From.Origin,
                 "the engine provides it");
     } else if (const Binding Bound = From.Declaration ? Linked.bindingOf(From.Declaration) : Binding();
-               Bound.HoldsDepth == Answer::Yes) {
+               Bound.HoldsDepth == Answer::Yes && mayBeDepth(From.First) &&
+               (From.Gathers || !isLive(From, 14))) {
       markDepth(From.First, Fix::Exact, From.Origin, {});
       From.Why = Bound.Why;
       From.DepthSpace = Bound.DepthSpace;
@@ -193,6 +202,8 @@ void Evidence::fromSink(const Sink &Use) {
       for (const Carrier &Each : carriersOf(Values, Value)) {
         Source &From = sourceOf(Each.Lane);
         const bool IsWhole = (Lane == 3 && Values[Each.Lane].Lane == 3) || (From.Hints & Projects);
+        if (From.Name == "earlier position" && Lane == 2)
+          markClip(Each, Fix::Exact, From.Origin, "an earlier stage made it");
         if (From.Kind == SourceKind::Transform && From.Width == 4 && IsWhole) {
           markClip(Each, Fix::Exact, From.Origin, "it becomes the vertex position");
           From.IgnoresW |= Values.constant(Use.Values[3]) == 1.0 && !isLive(From, 8);
@@ -354,7 +365,8 @@ void Evidence::fromLinearization(TermId Id) {
   for (const Carrier &Each : factorsOf(Values, Values.operand(Id, 1))) {
     const Source &From = sourceOf(Each.Lane);
     const bool IsParameter = From.Kind == SourceKind::Parameter && From.Width == 1 &&
-                             !namesNearPlane(From.Name) && !namesFarPlane(From.Name);
+                             !shapeOf(From.Declaration.detail()).IsInteger && !namesNearPlane(From.Name) &&
+                             !namesFarPlane(From.Name);
     if ((!IsParameter && !mayBeDepth(Each.Lane)) || From.Trust == Fix::Exact)
       continue;
     const std::optional<DistanceCurve> Curve = curveOf(Values, Id, Each.Lane);
@@ -362,8 +374,10 @@ void Evidence::fromLinearization(TermId Id) {
       continue;
     const bool IsNamed = namesRawDepth(From.Name);
     const bool IsShaped =
-        Curve->Direction != Polarity::Unknown && (Curve->NamesPlanes || (IsNamed && !IsParameter));
-    if (Curve->SpansPlanes || (IsShaped && (IsNamed || !Curve->IsInfinite)))
+        Curve->Direction != Polarity::Unknown &&
+        (Curve->IsInfinite ? Curve->NamesNear && IsNamed
+                           : (Curve->NamesNear && Curve->NamesFar) || (IsNamed && !IsParameter));
+    if (Curve->SpansPlanes || IsShaped)
       markDepth(Each.Lane, Fix::Exact, Values[Id].Origin, "it is turned into a distance");
   }
 }
@@ -437,9 +451,17 @@ void Evidence::shareBetweenUses() {
       if (const Source *&Known = Best[resourceKey(From)];
           !Known || From.Trust > Known->Trust || From.DepthSpace == Space::Shadow)
         Known = &From;
+  for (const Source &From : Values.Sources)
+    if (From.Kind == SourceKind::Fetch && From.DepthLanes && !From.Declaration.is(Op::Param))
+      Best.try_emplace(parameterKey(From), &From);
   for (Source &From : Values.Sources) {
-    const auto Found =
-        From.Kind == SourceKind::Fetch && !From.Compares ? Best.find(resourceKey(From)) : Best.end();
+    const bool IsPlainFetch =
+        From.Kind == SourceKind::Fetch && !From.Compares && (From.Gathers || !isLive(From, 14));
+    const auto Found = IsPlainFetch
+                           ? Best.find(From.Declaration.is(Op::Param) && Best.contains(parameterKey(From))
+                                           ? parameterKey(From)
+                                           : resourceKey(From))
+                           : Best.end();
     if (Found == Best.end() || Found->second == &From)
       continue;
     From.DepthLanes = From.Gathers ? 15 : 1;
@@ -453,6 +475,12 @@ void Evidence::weigh() {
   std::vector<TermId> Divisions, Pairs;
   for (TermId Id = 1; Id < Values.size(); ++Id) {
     const Term &Current = Values[Id];
+    // A texel that goes straight into a variable named for a distance is no raw depth.
+    if (const TermId Root =
+            Current.Kind == TermKind::Define && Current.Origin.is(Op::Var) ? Values.strip(Id) : 0;
+        Values.sourceOf(Root).Kind == SourceKind::Fetch &&
+        hasWord(Current.Origin.text(), {"linear", "viewspace"}))
+      Excluded.insert(Values[Root].From);
     if (Live[Id] && Current.Kind == TermKind::Div)
       Divisions.push_back(Id);
     if (Live[Id] && Current.OperandCount == 2 &&

@@ -46,7 +46,7 @@ TermId Flow::add(Term New, llvm::ArrayRef<TermId> NewOperands) {
   New.EntryId = static_cast<uint32_t>(Entries.size() - 1);
   New.FirstOperand = static_cast<uint32_t>(Operands.size());
   New.OperandCount = static_cast<uint32_t>(NewOperands.size());
-  if (New.Kind != TermKind::Function && New.Kind != TermKind::Compare)
+  if (New.Kind < TermKind::Function && New.Kind != TermKind::Compare)
     New.Carries |= llvm::any_of(NewOperands, [&](TermId Operand) { return Terms[Operand].Carries; });
   Operands.insert(Operands.end(), NewOperands.begin(), NewOperands.end());
   Terms.push_back(New);

@@ -34,7 +34,8 @@ enum class TermKind : uint8_t {
   Bits,     ///< [x] reinterpreted, which keeps the order of depths.
   Compare,  ///< [a, b]; Name is the operator.
   Choice,   ///< [condition, a, b]
-  Function, ///< [operands*]; anything else.
+  Function, ///< [operands*]; any other built-in function or operator.
+  Foreign,  ///< [operands*]; a function that is not in view. Its operands are a sink too.
 };
 
 struct Term {

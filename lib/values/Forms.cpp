@@ -12,6 +12,8 @@ static bool isNear(double A, double B) { return std::abs(A - B) < 1e-6; }
 
 bool isUnitW(const Flow &Values, TermId W) {
   const TermId Lane = Values.strip(W);
+  if (Values[Lane].Kind == TermKind::Add && Values.constant(Values.operand(Lane, 1)) == 0.0)
+    return isUnitW(Values, Values.operand(Lane, 0));
   return Values.constant(W) == 1.0 ||
          (Values[Lane].Kind == TermKind::Lane && Values[Lane].Lane == 3 && Values.sourceOf(Lane).IgnoresW);
 }
@@ -75,7 +77,10 @@ static std::optional<Shape> perspectiveDivide(const Flow &Values, const std::vec
     const bool ByReciprocal = Values[Other].Kind == TermKind::Div &&
                               Values.constant(Values.operand(Other, 0)) == 1.0 &&
                               isW(Values, Values.operand(Other, 1));
-    const bool IsOwnW = isW(Values, Other) && !Values.sourceOf(Other).DepthLanes;
+    // Whatever divides x, y and z of a clip position alike stands for its w.
+    const bool DividesPoint = Divides && Values[Id].Width == 3 && Values[Id].Lane == 2 &&
+                              Values.operand(Id - 1, 1) == Values.operand(Id, 1);
+    const bool IsOwnW = DividesPoint || (isW(Values, Other) && !Values.sourceOf(Other).DepthLanes);
     if (hasW(Z.Natural) ? (Divides ? IsOwnW : ByReciprocal)
                         : !Divides && IsOwnW && Values.sourceOf(Other).IsClip) {
       Shape Result = leaf(Id, formOf(!hasW(Z.Natural), isHalved(Z.Natural)), Z.From);
@@ -84,6 +89,23 @@ static std::optional<Shape> perspectiveDivide(const Flow &Values, const std::vec
     }
   }
   return std::nullopt;
+}
+
+/// A sum or a multiple of whole clip positions is a clip position.
+static std::optional<Shape> blend(const Flow &Values, const std::vector<Shape> &Earlier, TermId Id) {
+  const Term &Current = Values[Id];
+  const Shape &A = Earlier[Values.operand(Id, 0)], &B = Earlier[Values.operand(Id, 1)];
+  const Shape &Clip = hasW(A.Natural) ? A : B;
+  const size_t Factor = hasW(A.Natural) ? 1 : 0;
+  if (Current.Width != 4 || Current.Lane != 2 || !hasW(Clip.Natural))
+    return std::nullopt;
+  const bool Scales = (Current.Kind == TermKind::Mul || (Current.Kind == TermKind::Div && Factor == 1)) &&
+                      Values.operand(Id, Factor) == Values.operand(Id + 1, Factor);
+  if (!Scales && (Current.Kind > TermKind::Sub || A.Natural != B.Natural))
+    return std::nullopt;
+  Shape Result = leaf(Id, Clip.Natural, Clip.From);
+  Result.Matches = Pattern::Blend;
+  return Result;
 }
 
 static Shape shapeOfArithmetic(const Flow &Values, const std::vector<Shape> &Earlier, TermId Id) {
@@ -98,6 +120,8 @@ static Shape shapeOfArithmetic(const Flow &Values, const std::vector<Shape> &Ear
   if (Kind == TermKind::Mul || Kind == TermKind::Div)
     if (const std::optional<Shape> Divided = perspectiveDivide(Values, Earlier, Id))
       return *Divided;
+  if (const std::optional<Shape> Blended = blend(Values, Earlier, Id))
+    return *Blended;
   if (const Shape &Other = A.Leaves ? B : A; !Other.Leaves && Other.Adapts && (A.Leaves ? A : B).IsLinear)
     return {.Matches = Pattern::Absorb, .IsAbsorbed = true, .From = Other.From};
 

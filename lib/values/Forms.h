@@ -6,17 +6,20 @@ namespace revz {
 
 /// How a value differs in the migrated program: it becomes slope * old + offset * w.
 enum class Form : uint8_t {
-  Plain,  ///< It is the same.
-  Depth,  ///< 1 - d
-  Ndc,    ///< (1 - z) / 2, from -1..1
-  Clip,   ///< w - z
-  ClipGl, ///< (w - z) / 2, from -w..w
+  Plain,    ///< It is the same.
+  Depth,    ///< 1 - d
+  Ndc,      ///< (1 - z) / 2, from -1..1
+  Clip,     ///< w - z
+  ClipGl,   ///< (w - z) / 2, from -w..w
+  Offset,   ///< -k: what is added to a depth or a clip z.
+  OffsetGl, ///< -k / 2
 };
 
-constexpr bool isHalved(Form Of) { return Of == Form::Ndc || Of == Form::ClipGl; }
+constexpr bool isHalved(Form Of) { return Of == Form::Ndc || Of == Form::ClipGl || Of == Form::OffsetGl; }
+constexpr bool isOffset(Form Of) { return Of == Form::Offset || Of == Form::OffsetGl; }
 constexpr bool hasW(Form Of) { return Of == Form::Clip || Of == Form::ClipGl; }
 constexpr double slopeOf(Form Of) { return Of == Form::Plain ? 1 : isHalved(Of) ? -0.5 : -1; }
-constexpr double offsetOf(Form Of) { return Of == Form::Plain ? 0 : -slopeOf(Of); }
+constexpr double offsetOf(Form Of) { return Of == Form::Plain || isOffset(Of) ? 0 : -slopeOf(Of); }
 constexpr Form formOf(bool WithW, bool Halved) {
   return WithW ? (Halved ? Form::ClipGl : Form::Clip) : (Halved ? Form::Ndc : Form::Depth);
 }
@@ -27,6 +30,7 @@ enum class Pattern : uint8_t {
   Bias,    ///< A depth plus or minus something plain.
   Remap,   ///< Between -1..1 and 0..1.
   Average, ///< Of depths.
+  Blend,   ///< Of whole clip positions, whose w goes along.
   Absorb,  ///< Depth meets the projection's own terms, which change with it.
 };
 

@@ -9,7 +9,7 @@
 
 namespace revz {
 
-static bool isClose(double A, double B) { return std::abs(A - B) <= 1e-7 * std::abs(B); }
+static bool isClose(double A, double B) { return std::isfinite(B) && std::abs(A - B) <= 1e-7 * std::abs(B); }
 
 std::optional<DistanceCurve> curveOf(const Flow &Values, TermId Distance, TermId Depth) {
   std::vector<TermId> Inputs;
@@ -60,7 +60,7 @@ std::optional<DistanceCurve> curveOf(const Flow &Values, TermId Distance, TermId
     return std::abs(Point(Wanted));
   };
 
-  DistanceCurve Curve{.NamesPlanes = NamesNear};
+  DistanceCurve Curve{.NamesNear = NamesNear, .NamesFar = NamesFar};
   const std::array Ends{At(0, Distance), At(1, Distance)};
   const auto IsInput = [&](double End) {
     return End > 0 && llvm::any_of(Inputs, [&](TermId Id) { return isClose(At(0.5, Id), End); });

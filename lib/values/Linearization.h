@@ -7,8 +7,9 @@ namespace revz {
 /// What numbers say about a term as a function of one of its inputs, taken as depth.
 struct DistanceCurve {
   bool SpansPlanes = false; ///< Its ends are two of its other inputs: a near and a far plane.
-  bool NamesPlanes = false; ///< It is computed from something named or valued like a plane.
-  bool IsInfinite = false;  ///< It has a pole at an end of the range.
+  bool NamesNear = false;
+  bool NamesFar = false;
+  bool IsInfinite = false; ///< It has a pole at an end of the range.
   Polarity Direction = Polarity::Unknown;
 };
 

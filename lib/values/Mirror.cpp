@@ -58,7 +58,7 @@ void Planner::computeShapes() {
 
 /// The terms whose text needs different edits in different contexts.
 std::vector<TermId> Planner::findConflicts(const Demands &Pass) {
-  std::map<Place, const Action *> Edited;
+  std::map<Place, std::optional<Action>> Edited;
   llvm::DenseSet<uint32_t> Starts;
   std::set<Place> Contested;
   for (const auto &[Id, Planned] : Plan.Actions) {
@@ -66,18 +66,31 @@ std::vector<TermId> Planner::findConflicts(const Demands &Pass) {
     if (!Values[Id].Origin || (Planned.Core == Step::Keep && Planned.From == Planned.To))
       continue;
     Starts.insert(std::get<1>(At));
-    if (!Edited.try_emplace(At, &Planned).first->second->sameEdit(Planned) || Planned.Conflicts)
-      Contested.insert(At);
+    Edited.try_emplace(At);
   }
   std::vector<TermId> Sharing;
+  std::set<Place> ReachedByEntryPoints;
   for (const TermId Id : Terms) {
     const NodeData &At = Values[Id].Origin.data();
     if (!Pass.isReached(Id) || !Starts.contains((At.Flags & Inexact ? At.Token : At.Whole).Begin) ||
         !Edited.contains(placeOf(Values[Id])))
       continue;
     Sharing.push_back(Id);
-    if (!Plan.Actions.contains(Id))
-      Contested.insert(placeOf(Values[Id]));
+    if (Values.Entries[Values[Id].EntryId].IsEntryPoint)
+      ReachedByEntryPoints.insert(placeOf(Values[Id]));
+  }
+  for (const TermId Id : Sharing) {
+    const Place At = placeOf(Values[Id]);
+    // A header that is read alone knows less than the shaders that include it.
+    if (!Values.Entries[Values[Id].EntryId].IsEntryPoint && ReachedByEntryPoints.contains(At)) {
+      Plan.Actions.erase(Id);
+      continue;
+    }
+    const Action Needed = Plan.Actions.contains(Id) ? Plan.Actions[Id] : Action();
+    std::optional<Action> &First = Edited[At];
+    if (Needed.Conflicts || !First.value_or(Needed).sameEdit(Needed))
+      Contested.insert(At);
+    First = Needed;
   }
   llvm::erase_if(Sharing, [&](TermId Id) { return !Contested.contains(placeOf(Values[Id])); });
   return Sharing;

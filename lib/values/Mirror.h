@@ -28,8 +28,9 @@ struct Cause {
   TermId Consumer = 0;
   const Sink *At = nullptr;
   SourceId From = 0;
-  TermId W = 0;    ///< Goes with a clip z.
-  TermId Peer = 0; ///< The mirrored value that this one must match.
+  TermId W = 0;         ///< Goes with a clip z.
+  bool IsGuess = false; ///< It shares a variable with depth, and nothing else says that it is one.
+  TermId Peer = 0;      ///< The mirrored value that this one must match.
 };
 
 enum class Step : uint8_t {

@@ -44,13 +44,15 @@ uint8_t matrixHintsOf(std::string_view Name) {
 }
 
 bool namesLinearDepth(std::string_view Name) {
-  return mentions(Name, {"linear", "lindepth", "viewdepth", "eyedepth", "distance", "position", "viewz"}) ||
+  return mentions(Name, {"linear", "lindepth", "viewdepth", "eyedepth", "distance", "position", "viewz",
+                         "viewspace"}) ||
          hasWord(Name, {"lin", "view", "eye", "dist"});
 }
 
 bool namesRawDepth(std::string_view Name) {
-  if (namesLinearDepth(Name) || mentions(Name, {"parallax", "height", "field", "mask", "normal", "optical",
-                                                "water", "stencil", "color"}))
+  if (namesLinearDepth(Name) ||
+      mentions(Name, {"parallax", "height", "field", "mask", "normal", "optical", "water", "stencil", "color",
+                      "width", "size", "count", "bias", "scale"}))
     return false;
   return mentions(Name, {"depth", "zbuf", "shadowmap", "shadow_map", "scenez", "scene_z"}) ||
          hasWord(Name, {"hzb", "hiz"});

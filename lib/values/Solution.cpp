@@ -2,6 +2,7 @@
 
 #include "lib/values/Demands.h"
 #include "lib/values/Evidence.h"
+#include "lib/values/Names.h"
 #include "lib/values/Trace.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -30,6 +31,36 @@ static void join(Spelling &Into, const Spelling &Part) {
     std::tie(Into.Confidence, Into.Obstacle) = std::tie(Part.Confidence, Part.Obstacle);
 }
 
+/// A value that is mirrored by hand is mirrored twice if a projection made it after all.
+static bool mayFollowProjection(const Flow &Values, TermId Id, const Action &Planned) {
+  if (Planned.To == Form::Plain || isOffset(Planned.To) ||
+      (Planned.Core != Step::Rewrite && Planned.From != Form::Plain) ||
+      (Planned.Why.W && Values.strip(Planned.Why.W) == Values.strip(Id)))
+    return false;
+  const bool IsShader = Values.unitOf(Id).isShader();
+  std::set<TermId> Seen, Coefficients;
+  std::vector<TermId> Pending{Id};
+  bool Divides = false;
+  while (!Pending.empty()) {
+    const TermId Next = Pending.back();
+    Pending.pop_back();
+    const Term &Current = Values[Next];
+    const Source &From = Values.sourceOf(Next);
+    if (!Seen.insert(Next).second || Current.Kind == TermKind::Function ||
+        Current.Kind == TermKind::Compare || From.matters())
+      continue;
+    if ((From.Kind == SourceKind::Transform && Current.Lane == 2) ||
+        (IsShader && (From.Kind == SourceKind::Parameter || Current.Kind == TermKind::Foreign)))
+      return true;
+    if (Current.Kind == TermKind::Lane && From.Kind == SourceKind::Uniform && !namesNearPlane(From.Name) &&
+        !namesFarPlane(From.Name))
+      Coefficients.insert(Next);
+    Divides |= Current.Kind == TermKind::Div && !Values.constant(Values.operand(Next, 1));
+    llvm::append_range(Pending, Values.operands(Next).drop_front(Current.Kind == TermKind::Choice));
+  }
+  return Divides && Coefficients.size() >= 2;
+}
+
 void Solution::collectChanges(const Speller &Words) {
   std::set<Place> Seen;
   std::map<Span, size_t> ByConsumer;
@@ -48,6 +79,14 @@ void Solution::collectChanges(const Speller &Words) {
                 ? "it is right as it is if `" + std::string(From.Name) +
                       "` is taken from the projection matrix"
                 : "revz could not establish that `" + std::string(From.Name) + "` has to do with depth"});
+    if (mayFollowProjection(Values, Id, Planned))
+      join(Found.Spelled,
+           {{},
+            Fix::Review,
+            "it is right only if this value does not come from a projection, which is mirrored already"});
+    if (Planned.Why.IsGuess)
+      join(Found.Spelled,
+           {{}, Fix::Review, "this value shares a variable with raw depth, and is taken to be a depth too"});
     if (Planned.Why.Kind == Use::Escape)
       join(Found.Spelled, {{},
                            Fix::Review,

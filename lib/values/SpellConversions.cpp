@@ -125,24 +125,28 @@ void Speller::convertLane(TermId Id, const Action &Planned, Spelling &Out) const
   };
 
   if (isSimple(At)) {
+    const TypeShape Built = Parent.is(Op::Call) && Parent[0] != At && !At.has(Parenthesized)
+                                ? shapeOf(Parent.text())
+                                : TypeShape();
+    const unsigned Width = Built.isVector() && Parent.argumentCount() == 1
+                               ? std::min<unsigned>(Built.Width, Current.Width)
+                               : Current.Width;
     std::vector<Phrase> Parts;
-    for (unsigned Lane = 0; Lane < Current.Width; ++Lane) {
+    for (unsigned Lane = 0; Lane < Width; ++Lane) {
       const TermId Sibling = Id - Current.Lane + Lane;
       const auto IsKept = [&](TermId Each) {
         return !actionOf(Each) || actionOf(Each)->From == actionOf(Each)->To;
       };
       unsigned Count = 1;
-      while (IsShader && IsKept(Sibling) && Lane + Count < Current.Width && IsKept(Sibling + Count))
+      while (IsShader && IsKept(Sibling) && Lane + Count < Width && IsKept(Sibling + Count))
         ++Count;
       Parts.push_back(IsKept(Sibling) ? component(At, Lane, Count)
                                       : converted(Sibling, *actionOf(Sibling), component(At, Lane), WOf(At)));
       Lane += Count - 1;
     }
-    const bool IsSpliced = Parent.is(Op::Call) && Parent[0] != At && shapeOf(Parent.text()).isVector() &&
-                           shapeOf(Parent.text()).Width >= Current.Width && !At.has(Parenthesized);
     convertWhole(At,
-                 IsSpliced ? Phrase::list("", Parts, "")
-                           : Phrase::list(vectorType(At, Current.Width) + "(", Parts, ")"),
+                 Built.isVector() ? Phrase::list("", Parts, "")
+                                  : Phrase::list(vectorType(At, Current.Width) + "(", Parts, ")"),
                  Out);
     return;
   }

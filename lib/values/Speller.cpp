@@ -50,7 +50,9 @@ std::string Speller::vectorType(Node Expression, unsigned Width) const {
     return (Expression.unit().info().Lang == Language::Hlsl ? "float" : "vec") + std::to_string(Width);
   // The host's own name for such a vector, from the value or from what it is combined into.
   for (Node Around = Expression; Around.op() >= Op::Number || Around.is(Op::Var); Around = Around.parent()) {
-    std::string Type = Code.typeOf(Around);
+    const Node Declared = Around.is(Op::Var) ? Around : Code.declarationOf(Around);
+    std::string Type =
+        shapeOf(Declared.detail()).isVector() ? std::string(Declared.detail()) : Code.typeOf(Around);
     if (shapeOf(Type).isVector() && shapeOf(Type).Width == Width && !mentions(Type, {"xmvector"}))
       return Type;
   }
@@ -114,24 +116,19 @@ void Speller::flipExtreme(TermId Id, Spelling &Out) const {
 void Speller::flipBias(TermId Id, Spelling &Out) const {
   const Node At = Values[Id].Origin;
   const size_t Side = Plan.Shapes[Values.operand(Id, 0)].Natural == Form::Plain ? 1 : 0;
-  const TermId Added = Values.operand(Id, 1 - Side);
   const bool Halves = isHalved(Plan.Shapes[Id].Natural);
   const char Flipped = Values[Id].Kind == TermKind::Add ? '-' : '+';
-  const bool IsWhole = isSameInAllLanes(Id);
-  if (IsWhole && !Halves && Side == 0) {
+  if (!Halves && Side == 0) {
     Out.Edits.push_back({At.token(), {Flipped + std::string(At.text().substr(1))}});
     return;
   }
-  const Node Amount = exact(IsWhole ? At[1 - Side] : Values[Added].Origin);
+  const Node Amount = exact(At[1 - Side]);
   const NumberStyle Number(At);
-  const bool IsLiteral =
-      Values[Added].Kind == TermKind::Constant && !Amount.has(FromMacro) && Values[Added].Origin == Amount;
-  const Phrase Scaled = !Halves     ? Phrase::of(Amount)
-                        : IsLiteral ? Number(Values[Added].Number / 2)
-                                    : Phrase::binary(Number(0.5), '*', Phrase::of(Amount));
-  if (!IsWhole)
-    Out.Edits.push_back(replaceExpression(Amount, Scaled.negated()));
-  else if (isCompoundAssignment(At) && Side == 0)
+  const std::optional<double> Literal = Amount.has(FromMacro) ? std::nullopt : Amount.number();
+  const Phrase Scaled = !Halves   ? Phrase::of(Amount)
+                        : Literal ? Number(*Literal / 2)
+                                  : Phrase::binary(Number(0.5), '*', Phrase::of(Amount));
+  if (isCompoundAssignment(At) && Side == 0)
     Out.Edits.push_back(
         {exact(At).span(),
          Phrase::of(At[0]).append(Phrase::text({' ', Flipped, '=', ' '})).append(Scaled).Pieces});

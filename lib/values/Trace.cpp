@@ -33,7 +33,7 @@ private:
   PipelineOf Pipeline;
   Flow &Out;
   std::map<const Unit *, std::vector<EntryPoint>> EntryPoints;
-  std::set<Span> InlinedFunctions;
+  std::set<Node> InlinedFunctions;
   std::unordered_set<Node> InlinedCalls;
 };
 
@@ -115,9 +115,23 @@ Interface Tracer::evaluate(EvaluationPlan Plan) {
   Run.run();
   for (const auto &[Call, Function] : Run.Inlined) {
     InlinedCalls.insert(Call);
-    InlinedFunctions.insert(Function.token());
+    InlinedFunctions.insert(Function);
   }
   return std::move(Run.Outputs);
+}
+
+/// Entry points of one file belong together if one takes the type that the other returns.
+static bool takesOutputOf(Node Later, Node Earlier) {
+  return llvm::any_of(Later.children(Op::Param), [&](Node Parameter) {
+    return elementOf(Parameter.detail()) == Earlier.detail() && !Parameter.has(Reference);
+  });
+}
+
+/// The same function is another one where its #if branches differ.
+static std::pair<Span, size_t> identityOf(Node Function) {
+  size_t Size = 0;
+  Function.walk([&](Node Part) { Size += Part.is(Op::Call) ? Part.data().Whole.Begin : 0; });
+  return {Function.token(), Size};
 }
 
 void Tracer::evaluateEntryPoint(EntryPoint &Point) {
@@ -130,7 +144,8 @@ void Tracer::evaluateEntryPoint(EntryPoint &Point) {
   for (const Unit *Partner : Partners)
     for (const EntryPoint &Other : EntryPoints[Partner]) {
       const Stage Theirs = Other.Start.ShaderStage;
-      Plan.Rasterizes &= Theirs <= Own || Theirs >= Stage::Mesh || Partner == &Shader;
+      Plan.Rasterizes &= Theirs <= Own || Theirs >= Stage::Mesh ||
+                         (Partner == &Shader && !takesOutputOf(Other.Start.Function, Point.Start.Function));
       if (Theirs >= Own || Theirs < Nearest || Own == Stage::Mesh || Own == Stage::Compute)
         continue;
       if (Theirs > std::exchange(Nearest, Theirs))
@@ -156,13 +171,15 @@ void Tracer::traceShaders() {
     evaluateEntryPoint(*Staged.second);
 
   // What no entry point reached. Callers are written after what they call.
-  const std::set<Span> ReachedByEntryPoints = std::exchange(InlinedFunctions, {});
+  std::set<std::pair<Span, size_t>> Reached;
+  for (const Node Function : InlinedFunctions)
+    Reached.insert(identityOf(Function));
   for (const auto &[Shader, Scope] : Scopes) {
     InlinedFunctions.clear();
     const std::vector<Node> Functions = functionsOf(Scope);
     for (const Node Function : llvm::reverse(Functions))
-      if (Function.path() == Shader->path() && !ReachedByEntryPoints.contains(Function.token()) &&
-          !InlinedFunctions.contains(Function.token()) && !stageOf(Function, Scope))
+      if (Function.path() == Shader->path() && !InlinedFunctions.contains(Function) &&
+          !stageOf(Function, Scope) && Reached.insert(identityOf(Function)).second)
         evaluate({.Start = {Function, Shader->info().ShaderStage}, .Scope = &Scope});
   }
 }

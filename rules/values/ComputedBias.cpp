@@ -12,7 +12,7 @@ static Polarity polarityOf(const SolvedValues &Solved, const Change &Found) {
   const bool IsCompared =
       Why.At ? Why.At->Kind == SinkKind::Reference : Values[Why.Consumer].Kind == TermKind::Compare;
   const Source &From = Values.Sources[Why.From];
-  if (!IsCompared || From.DepthSpace != Space::Shadow)
+  if (Found.Planned.Core != Step::FlipBias || !IsCompared || From.DepthSpace != Space::Shadow)
     return Polarity::Unknown;
   const TermId Deep = Values.operand(
       Found.Term, Solved.Plan.Shapes[Values.operand(Found.Term, 0)].Natural == Form::Plain ? 1 : 0);
