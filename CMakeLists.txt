@@ -31,6 +31,8 @@ file(GLOB cli_sources CONFIGURE_DEPENDS tools/revz/*.cpp)
 add_executable(revz ${cli_sources})
 target_link_libraries(revz PRIVATE revz_core CLI11::CLI11)
 
+include(cmake/Package.cmake)
+
 if(REVZ_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -8,7 +8,12 @@ add_dependencies(revz_sandbox revz)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *Test.cpp support/*.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/tests/(render/[^/]*|support/Sandbox.cpp)$")
 add_executable(revz_tests ${test_sources})
-target_link_libraries(revz_tests PRIVATE revz_sandbox GTest::gtest)
+target_link_libraries(revz_tests PRIVATE revz_sandbox GTest::gmock)
+
+add_library(revz_rename_fault MODULE support/RenameFault.c)
+set_source_files_properties(WriteTest.cpp PROPERTIES COMPILE_DEFINITIONS REVZ_RENAME_FAULT="$<TARGET_FILE:revz_rename_fault>")
+set_source_files_properties(DailyUseTest.cpp PROPERTIES COMPILE_DEFINITIONS REVZ_BUILD="${PROJECT_BINARY_DIR}")
+add_dependencies(revz_tests revz_rename_fault)
 
 include(GoogleTest)
 gtest_discover_tests(revz_tests DISCOVERY_MODE PRE_TEST)

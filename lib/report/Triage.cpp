@@ -67,6 +67,12 @@ bool Triage::isSilenced(const Site &Place) const {
          std::ranges::count(Settings.Allowed, Allowance{Place.Where.Path, Place.Rule}) > 0;
 }
 
+bool Triage::isMarked(const Site &Place) const {
+  return std::ranges::any_of(commentsOn(Place), [&](const Comment &Note) {
+    return Note.Says == Verb::Pending && Note.covers(Place);
+  });
+}
+
 /// A mark names only a rule and a line, where a finished site may stand too. The migration made every exact
 /// edit that it could, so an exact one is left only if its site still looks forward.
 bool Triage::awaitsMirror(const Site &Place) const {
@@ -132,11 +138,9 @@ void Triage::addRated(std::vector<Task> &Tasks, const Site &Place, bool Configur
 
 std::vector<Task> Triage::forCheck(const std::vector<Site> &Selected) const {
   std::vector<Task> Tasks = pending();
-  for (const Site &Place : Selected) {
-    const auto Covers = [&](const Comment &Note) { return Note.covers(Place); };
-    if (!isSilenced(Place) && std::ranges::none_of(commentsOn(Place), Covers))
+  for (const Site &Place : Selected)
+    if (!isSilenced(Place) && !isMarked(Place))
       addRated(Tasks, Place, /*Configurable=*/true);
-  }
   for (const auto &[Path, Comments] : CommentsByPath)
     for (const Comment &Note : Comments)
       if (std::string Fault = faultOf(Note); !Fault.empty())
@@ -152,9 +156,9 @@ std::vector<Task> Triage::forCheck(const std::vector<Site> &Selected) const {
 }
 
 std::vector<Task> Triage::forMigration(const std::vector<Site> &Selected) const {
-  std::vector<Task> Tasks;
+  std::vector<Task> Tasks = pending();
   for (const Site &Place : Selected)
-    if (!isSilenced(Place))
+    if (!isSilenced(Place) && !isMarked(Place))
       addRated(Tasks, Place, !Place.AffectsPicture || Place.Direction == Polarity::Neither);
   return orderedTasks(std::move(Tasks));
 }

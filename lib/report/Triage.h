@@ -18,7 +18,7 @@ public:
 
   /// The selected sites that nothing silences, the pending ones, and the comments that do nothing.
   std::vector<Task> forCheck(const std::vector<Site> &Selected) const;
-  /// The selected sites that nothing silences. The settings cannot turn off one that affects the picture.
+  /// The same without the comments. The settings cannot turn off a site that affects the picture.
   std::vector<Task> forMigration(const std::vector<Site> &Selected) const;
   /// At least one task for each pending mark. It has a fix only if its site is yet to be mirrored.
   std::vector<Task> pending() const;
@@ -26,6 +26,7 @@ public:
 private:
   const std::vector<Comment> &commentsOn(const Site &Place) const;
   bool isSilenced(const Site &Place) const;
+  bool isMarked(const Site &Place) const;
   bool awaitsMirror(const Site &Place) const;
   void addPending(std::vector<Task> &Tasks, const Comment &Mark, const std::string &Rule) const;
   std::string faultOf(const Comment &Note) const;

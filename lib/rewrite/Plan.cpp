@@ -1,6 +1,5 @@
 #include "lib/rewrite/Plan.h"
 
-#include "lib/rewrite/Marks.h"
 #include "lib/rewrite/Rewriter.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -67,8 +66,7 @@ std::vector<FileChange> changesFor(const std::vector<Task> &Tasks, Marking Marks
     if (Found != Edited.end())
       for (Task &Item : Here)
         Item.Where.Begin = Item.Where.End = Found->second.newOffset(Item.Where.Begin);
-    const std::string Text =
-        Marks == Marking::MarkWhatIsLeft ? addMarks(After, Here) : removeFinishedMarks(After, Here);
+    const std::string Text = updateMarks(After, Here, Marks);
     if (Text != Before.text())
       Changes.push_back(changeTo(Path, Text, Files));
   }

@@ -1,8 +1,7 @@
 // Decides which tasks get done, and works out the files that result.
 #pragma once
 
-#include "lib/rewrite/Task.h"
-#include "lib/source/SourceFile.h"
+#include "lib/rewrite/Marks.h"
 
 #include <functional>
 
@@ -21,11 +20,6 @@ using Objection = std::function<std::string(const std::string &Path)>;
 /// Sets Done on each task whose fix is at least Least. A task loses its fix if it meets an objection, or
 /// conflicts with one that is trusted as much or more.
 void chooseTasks(std::vector<Task> &Tasks, Fix Least, Sources &Files, const Objection &Objects);
-
-enum class Marking : uint8_t {
-  MarkWhatIsLeft, ///< A migration starts: add pending marks and allow comments.
-  ClearWhatIsDone ///< The project is reversed: remove the pending marks that are resolved.
-};
 
 /// Sorted by path.
 std::vector<FileChange> changesFor(const std::vector<Task> &Tasks, Marking Marks, Sources &Files);

@@ -46,7 +46,7 @@ public:
     if (isForward())
       return 0;
     State.choose(Tasks, Options.leastTrust());
-    const std::vector<FileChange> Changes = changesFor(Tasks, Marking::ClearWhatIsDone, Tree.sources());
+    const std::vector<FileChange> Changes = changesFor(Tasks, Marking::OnlyRemove, Tree.sources());
     if (Options.Diff)
       printPatch(patchOf(Changes, Tree.root()));
     else

@@ -55,7 +55,7 @@ Migration::Migration(const MigrateOptions &Options, const Run &State)
     std::erase_if(Tasks, IsOutside);
     if (Options.Unsafe) {
       State.choose(Tasks, Fix::Review);
-      Changes = changesFor(Tasks, Marking::ClearWhatIsDone, Tree.sources());
+      Changes = changesFor(Tasks, Marking::OnlyRemove, Tree.sources());
     }
     return;
   }
@@ -70,7 +70,7 @@ Migration::Migration(const MigrateOptions &Options, const Run &State)
   std::erase_if(Gaps, IsOutside);
 
   State.choose(Tasks, Options.leastTrust());
-  Changes = changesFor(Tasks, Marking::MarkWhatIsLeft, Tree.sources());
+  Changes = changesFor(Tasks, Marking::AddAndRemove, Tree.sources());
   if (!Changes.empty())
     Changes.push_back(recordOf(
         Tasks, Outside == 0 ? ConfigFileName : configPathOfPart(Options.Input.Paths.front(), Tree), Tree));

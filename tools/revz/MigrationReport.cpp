@@ -75,6 +75,10 @@ Report reportOf(const Migration &Plan, const MigrateOptions &Options, const Run 
     Said.Summary.push_back(tallyOf(Plan, Written));
   else if (!Plan.AlreadyReversed)
     Said.Summary.emplace_back("Found no depth logic that revz can rewrite.");
+  if (const size_t Count = std::ranges::count_if(Plan.Tasks, needsAllowance))
+    Said.Summary.push_back(
+        "Mirrored although reversed already, as an x-ray pass must be: " + counted(Count, "site") +
+        ". If you had begun the migration by hand, use `revz check --fix` instead.");
   if (std::ranges::any_of(Plan.Tasks,
                           [](const Task &Item) { return Item.Rule == "depth-format" && !Item.Done; }))
     Said.Summary.emplace_back(

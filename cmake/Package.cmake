@@ -1,0 +1,22 @@
+# What `cmake --install` installs, and the .deb and tarball that `cpack` makes of it.
+include(GNUInstallDirs)
+
+configure_file(docs/revz.1.in revz.1 @ONLY)
+install(TARGETS revz)
+install(FILES ${PROJECT_BINARY_DIR}/revz.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN *.in EXCLUDE)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+
+set(CPACK_GENERATOR TGZ)
+find_program(REVZ_DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(REVZ_DPKG_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_CONTACT "The revz maintainers")
+set(CPACK_PACKAGE_FILE_NAME revz-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A linter and source rewriter for depth logic in C, C++, GLSL and HLSL.")
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
