@@ -15,6 +15,7 @@ option(REVZ_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Sanitizers.cmake)
 
 if(NOT MSVC)
   add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${REVZ_WERROR}>:-Werror>)
@@ -36,4 +37,8 @@ include(cmake/Package.cmake)
 if(REVZ_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(REVZ_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -50,6 +50,8 @@ ClangSession::ClangSession(const std::string &Text, bool IsC)
   Start = Buffers.getLocForStartOfFile(Buffers.getMainFileID());
   Preprocessor.Initialize(target(Diagnostics));
   Preprocessor.setPragmasEnabled(false);
+  for (const auto &Builtin : Preprocessor.macros())
+    const_cast<clang::IdentifierInfo *>(Builtin.first)->setHasMacroDefinition(false);
   Preprocessor.EnterMainSourceFile();
 }
 

@@ -12,7 +12,7 @@ namespace revz {
 /// C++20 or C17, with Microsoft's and GNU's keywords.
 const clang::LangOptions &languageOptions(bool IsC);
 
-/// A preprocessor that has entered Text. It has no driver, predefined macros or pragmas, sees no file and
+/// A preprocessor that has entered Text. It has no driver, built-in macros or pragmas, sees no file and
 /// prints nothing, so it starts in microseconds and nothing in Text reaches outside.
 class ClangSession {
 public:

@@ -11,9 +11,7 @@ namespace revz::host {
 using clang::SourceLocation;
 
 std::string preambleOf(const std::vector<std::string> &Defines, bool IsC) {
-  std::string Text =
-      "#define _Pragma(Text)\n#define __pragma(...)\n"
-      "#undef __DATE__\n#undef __TIME__\n#undef __TIMESTAMP__\n#undef __FILE__\n#undef __LINE__\n";
+  std::string Text = "#define _Pragma(Text)\n#define __pragma(...)\n";
   if (!IsC)
     Text += "#define __cplusplus 202002L\n";
   for (const llvm::StringRef Define : Defines) {

@@ -1,4 +1,4 @@
-// Variables, parameters and functions.
+// Tells declarations from expressions, and reads variables and typedefs.
 #include "lib/host/SkeletonWriter.h"
 
 namespace revz::host {
@@ -72,44 +72,48 @@ QualifiedName SkeletonWriter::nameInParentheses(uint32_t Open) const {
   return View.head(Sign + 1, Context::Declaration, QualifiedName::of({Open, Sign})).Declared;
 }
 
+/// Each becomes a declaration of its own, except in a condition, which has room for one only.
 void SkeletonWriter::declarators(Head Start, const Declaration &Common, Scope Where) {
+  const bool IsTypedef = Start.IsTypedef, IsCondition = Where == Scope::Condition;
   for (bool IsFirst = true;; IsFirst = false) {
-    Declaration Declared = declarator(Start, Common);
+    const Declaration Declared = declarator(Start, Common);
     if (!Declared.Name) {
       // `struct Camera;` or `int : 4;`
-      put(semi);
-      return at(colon, semi) ? void(At = View.find(At, semi)) : void();
+      if (at(colon))
+        At = View.find(At, semi);
+      return put(semi);
     }
-    if (!Start.IsTypedef && Start.Declared && at(l_paren) && opensParameters(Start, Where)) {
-      if (function(Declared, Where))
-        return;
-    } else if (Start.IsTypedef) {
-      At = Declared.Whole.End = View.find(At, comma, semi);
-      Declared.Kind = Op::Alias;
-      TypeNames.insert(View.text(Declared.Name.First));
-      // `typedef struct {...} Camera` has named the struct.
-      if (View.text(Declared.Name.First) != View.text(Declared.Type.First) ||
-          Declared.Type.End > Declared.Type.First + 1) {
-        put(kw_typedef);
-        put(Piece::Type);
-        declare(Declared);
-      }
-    } else {
-      if (IsFirst || Where != Scope::Condition)
-        put(Piece::Type);
-      const uint32_t Index = declare(Declared);
-      initializer(Where);
-      finish(Index);
-    }
-    const bool More = skip(comma);
-    if (More || Where != Scope::Condition)
-      put(Where == Scope::Condition ? comma : semi);
-    if (!More)
-      return void(Where != Scope::Condition && skip(semi));
-    const bool IsTypedef = Start.IsTypedef;
+    if (IsTypedef)
+      typedefName(Declared);
+    else if (!Start.Declared || !at(l_paren) || !opensParameters(Start, Where))
+      variable(Declared, Where, /*WithType=*/IsFirst || !IsCondition);
+    else if (function(Declared, Where))
+      return;
+    if (!skip(comma))
+      break;
+    put(IsCondition ? comma : semi);
     Start = View.head(At, Context::Declaration, Start.Type);
-    Start.IsTypedef = IsTypedef;
   }
+  if (!IsCondition) {
+    put(semi);
+    skip(semi);
+  }
+}
+
+void SkeletonWriter::typedefName(Declaration Declared) {
+  At = Declared.Whole.End = View.find(At, comma, semi);
+  const Extent Type = Declared.Type;
+  // `typedef struct {...} Camera` has already named the struct.
+  if (Type.End != Type.First + 1 || View.text(Type.First) != View.text(Declared.Name.First))
+    alias(Declared);
+}
+
+void SkeletonWriter::alias(Declaration Declared) {
+  Declared.Kind = Op::Alias;
+  TypeNames.insert(View.text(Declared.Name.First));
+  put(kw_typedef);
+  put(Piece::Type);
+  declare(Declared);
 }
 
 /// Reads up to the parameters or the initial value.
@@ -134,7 +138,11 @@ Declaration SkeletonWriter::declarator(const Head &Start, Declaration Declared) 
   return Declared;
 }
 
-void SkeletonWriter::initializer(Scope Where) {
+/// The cursor is past the name.
+void SkeletonWriter::variable(const Declaration &Declared, Scope Where, bool WithType) {
+  if (WithType)
+    put(Piece::Type);
+  const uint32_t Index = declare(Declared);
   if (at(colon) && Where != Scope::Condition)
     At = View.find(At, equal, l_brace, comma, semi); // A bit-field's width.
   if (skip(equal)) {
@@ -144,122 +152,7 @@ void SkeletonWriter::initializer(Scope Where) {
     put(equal);
     list();
   }
-}
-
-/// Tells `Matrix view(const Camera &)` from `Matrix View(1.0f)`, and `Camera(float Near)` from a macro's
-/// call.
-bool SkeletonWriter::opensParameters(const Head &Start, Scope Where) const {
-  const uint32_t Open = Start.End, Next = View.after(Open);
-  const bool ReturnsNothing = Start.Type && View.is(Start.Type.First, kw_void) && !(Start.Flags & Pointer);
-  if (Where == Scope::Block || Where == Scope::Condition)
-    return Where == Scope::Block && (ReturnsNothing || Start.IsExtern);
-  const bool IsTyped = Start.Declared && Start.Type;
-  const bool MayBeMacro = !IsTyped && !Start.HasKeyword && Open == Start.First + 1;
-  if (ReturnsNothing || View.is(Next, l_brace, colon, equal, arrow, kw_noexcept, kw_try))
-    return true;
-  if (IsTyped ? Where == Scope::Class || !View.is(Next, semi, comma) || Next == Open + 2
-              : !MayBeMacro || (Where == Scope::Class && !isMacro(Start.First)))
-    return true;
-  for (uint32_t Here = Open + 1; !View.closes(Here);) {
-    const Head Parameter = View.head(Here, Context::Statement);
-    if (!Parameter.Type || !View.is(Parameter.End, comma, r_paren, equal, l_square))
-      return Parameter.HasKeyword && (Parameter.Declared || nameInParentheses(Parameter.End));
-    if (Parameter.Declared || Parameter.HasKeyword || Parameter.Flags)
-      return true;
-    Here = View.find(Here, comma);
-    Here += View.is(Here, comma);
-  }
-  return false;
-}
-
-bool SkeletonWriter::function(Declaration Declared, Scope Where) {
-  Declared.Kind = Op::Function;
-  put(Piece::Type);
-  const uint32_t Index = declare(Declared);
-  parameters();
-  if (const Extent Trailing = functionSuffix())
-    Result.Declarations[Index].Type = Trailing;
-  const uint32_t Initializers = At;
-  if (at(colon)) {
-    // Braces after a name initialize it.
-    do
-      At = View.find(View.after(At), l_brace, semi);
-    while (at(l_brace) && View.is(At - 1, identifier, greater, greatergreater));
-  }
-  const bool HasBody = at(l_brace) && Where != Scope::Block;
-  if (HasBody)
-    block([&] { visit(Initializers, [&] { constructorInitializers(); }); });
-  else if (at(equal))
-    At = View.find(At, semi);
   finish(Index);
-  return HasBody;
-}
-
-void SkeletonWriter::parameters() {
-  if (!at(l_paren)) {
-    put(l_paren);
-    return put(r_paren);
-  }
-  brackets(l_paren, [&] {
-    if (!(View.closes(At + 1) && skip(kw_void)))
-      separated([&] { parameter(); });
-  });
-}
-
-void SkeletonWriter::parameter() {
-  skip(kw_this);
-  const Head Start = View.head(At, Context::Declaration);
-  Declaration Declared = declarator(Start, {.Kind = Op::Param, .Type = Start.Type});
-  if (Start.Declared)
-    TypeNames.insert(View.text(Start.Type.Identifier.First));
-  if (!Start.Type && skip(ellipsis))
-    Declared.Type = {At - 1, At};
-  put(Piece::Type);
-  const uint32_t Index = declare(Declared);
-  if (skip(equal)) {
-    put(equal);
-    expression(AtComma);
-  }
-  finish(Index);
-}
-
-Extent SkeletonWriter::functionSuffix() {
-  Extent Trailing;
-  while (true) {
-    At = View.afterAttributes(At);
-    const bool IsWord = at(kw_const) || (at(identifier) && looksLikeMacro(View.text(At)));
-    if (skip(arrow)) {
-      const Head Returned = View.head(At, Context::Declaration);
-      const bool HasOneName = Returned.Declared && View.text(Returned.Declared.First) == "override";
-      Trailing = Returned.Type;
-      At = HasOneName ? Returned.Declared.End : Returned.End;
-    } else if (at(kw_requires)) {
-      --At;
-      skipTemplateHead();
-    } else if ((IsWord && (!View.startsLine(At) || View.is(At + 1, l_brace, semi, equal, kw_noexcept) ||
-                           View.text(At + 1) == "override")) ||
-               at(kw_noexcept, kw_throw, kw_volatile, kw_mutable, kw_constexpr, kw_try, amp, ampamp) ||
-               View.text(At) == "override" || View.text(At) == "final") {
-      At = View.is(At + 1, l_paren) ? View.after(At + 1) : At + 1;
-    } else {
-      return Trailing;
-    }
-  }
-}
-
-void SkeletonWriter::constructorInitializers() {
-  while (skip(colon) || skip(comma)) {
-    const QualifiedName Target = View.name(At, Context::Declaration);
-    if (Target && View.is(Target.End, l_paren, l_brace)) {
-      put(Piece::Value, Target);
-      put(equal);
-      At = Target.End;
-      list();
-      put(semi);
-      skip(ellipsis);
-    }
-    lose(View.find(At, comma, l_brace));
-  }
 }
 
 } // namespace revz::host

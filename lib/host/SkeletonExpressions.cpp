@@ -34,10 +34,9 @@ static bool isPrefixOperator(TokenKind Kind) {
 void SkeletonWriter::expression(unsigned Stops) {
   const llvm::SaveAndRestore Outer(Depth);
   const unsigned DeepestBefore = std::exchange(Deepest, Depth);
-  const uint32_t First = At;
   unsigned OpenQuestions = 0;
   bool HasOperand = false;
-  for (; !endsExpression(Stops, OpenQuestions); ++Depth, ++Deepest) {
+  while (!endsExpression(Stops, OpenQuestions)) {
     if (Deepest > MaxLevels) {
       lose(Stops & AtComma ? View.find(At, semi, comma) : View.find(At, semi), /*TooDeep=*/true);
     } else if (at(unknown)) {
@@ -49,19 +48,22 @@ void SkeletonWriter::expression(unsigned Stops) {
       take(colon);
     } else if (!HasOperand) {
       HasOperand = operand();
-      Depth -= HasOperand, Deepest -= HasOperand;
+      if (HasOperand)
+        continue;
     } else if (const TokenKind Operator = binaryOperatorFor(View.kind(At)); Operator != unknown) {
       OpenQuestions += Operator == question;
       take(Operator);
       HasOperand = false;
     } else if (!postfix()) {
-      if ((Stops & AtSecondOperand) && At > First)
+      if (Stops & AtSecondOperand)
         break;
       // An operator with no source joins what an unknown macro has put side by side.
       put(slash);
       skip(colon);
       HasOperand = false;
     }
+    ++Depth;
+    ++Deepest;
   }
   if (!HasOperand)
     put(Piece::Value);
@@ -145,13 +147,12 @@ bool SkeletonWriter::keywordOperand() {
     return true;
   }
   const Head Constructed = View.head(At, Context::Statement);
-  if (Constructed.Type) {
-    const bool IsLone = Constructed.End == Constructed.Type.End;
-    namedOperand(Constructed.Type);
-    if (Kind == kw_new && !IsLone && !Constructed.Declared)
-      At = std::max(At, Constructed.End);
-  }
-  return static_cast<bool>(Constructed.Type);
+  if (!Constructed.Type)
+    return false;
+  namedOperand(Constructed.Type);
+  if (Kind == kw_new && !Constructed.Declared)
+    At = std::max(At, Constructed.End); // The `*` of `new Light *[4]`.
+  return true;
 }
 
 void SkeletonWriter::namedOperand(QualifiedName Name) {
@@ -244,82 +245,6 @@ bool SkeletonWriter::isCast(const Head &Inside) const {
   // `(Scalar)(a + b)`, but not `(std::min)(a, b)` or `(callback)(a)`.
   return Kind == l_paren && llvm::isUpper(Name[0]) && !View.closes(Next + 1) &&
          View.closes(View.find(Next + 1, comma));
-}
-
-void SkeletonWriter::list(QualifiedName Type) {
-  // No depth logic hides in a mesh or font, and some have millions of numbers.
-  constexpr uint32_t LongestTable = 4096;
-  const uint32_t End = View.after(At);
-  if (End - At > LongestTable) {
-    uint32_t Here = At;
-    while (Here < End && View.is(Here, numeric_constant, char_constant, comma, minus, l_brace, r_brace))
-      ++Here;
-    if (Here == End)
-      return take(Piece::Opaque, End);
-  }
-  put(Piece::Type, Type);
-  brackets(l_brace, [&] { separated([&] { listElement(); }); });
-}
-
-/// An array's `[2] =` is written as a field's designator.
-void SkeletonWriter::listElement() {
-  const llvm::SaveAndRestore Outer(Depth);
-  const auto AfterDesignator = [&](uint32_t Here) {
-    return View.is(Here, l_square) || (View.is(Here, period) && !View.closes(Here + 1))
-               ? View.after(Here + View.is(Here, period))
-               : Here;
-  };
-  uint32_t End = At;
-  for (; AfterDesignator(End) != End && Depth <= MaxLevels; deepen(1))
-    End = AfterDesignator(End);
-  if (End > At && (View.is(End, equal) || (at(period) && View.is(End, l_brace)))) {
-    while (At < End) {
-      const uint32_t Next = AfterDesignator(At);
-      at(period) ? take(period) : put(period);
-      take(Piece::Value, Next);
-    }
-    put(equal);
-    skip(equal);
-  }
-  expression(AtComma);
-}
-
-bool SkeletonWriter::holdsStatements(uint32_t Open) const {
-  return View.is(View.find(Open + 1, semi, kw_if, kw_for, kw_while, kw_switch), semi, kw_if, kw_for, kw_while,
-                 kw_switch);
-}
-
-/// Also stands for a bare block where a value should be. Captures with a value open the body as variables.
-void SkeletonWriter::lambda() {
-  const uint32_t Captures = At;
-  Result.Pieces.push_back({.Kind = l_square, .Source = QualifiedName::of({At, At + 1})});
-  put(r_square);
-  if (at(l_square))
-    At = View.afterTemplateArguments(View.after(At), Context::Declaration);
-  parameters();
-  functionSuffix();
-  if (!at(l_brace)) {
-    put(l_brace);
-    return put(r_brace);
-  }
-  const auto DeclareCaptures = [&] {
-    while (View.is(Captures, l_square) && !View.closes(At)) {
-      const bool IsReference = skip(amp);
-      if (at(identifier) && View.is(At + 1, equal, l_paren, l_brace)) {
-        put(Piece::Type);
-        const uint32_t Index = declare({.Flags = IsReference ? Reference : NodeFlag(),
-                                        .Whole = {At},
-                                        .Name = QualifiedName::of({At, At + 1})});
-        ++At;
-        initializer(Scope::Block);
-        finish(Index);
-        put(semi);
-      }
-      At = View.find(At, comma);
-      skip(comma);
-    }
-  };
-  block([&] { Depth <= MaxLevels ? visit(Captures + 1, DeclareCaptures) : void(); });
 }
 
 /// Objective-C's `[Encoder setDepthBias:1 slopeScale:2]` becomes `Encoder.setDepthBias(1, 2)`.

@@ -61,6 +61,10 @@ bool SkeletonWriter::skipLabel() {
 
 void SkeletonWriter::skipTemplateHead() {
   At = View.afterTemplateArguments(At + 1, Context::Declaration);
+  skipRequiresClause();
+}
+
+void SkeletonWriter::skipRequiresClause() {
   for (bool More = skip(kw_requires); More; More = skip(ampamp) || skip(pipepipe)) {
     if (at(kw_requires, l_paren))
       skipConstraint();
@@ -108,10 +112,7 @@ void SkeletonWriter::usingDeclaration() {
   const uint32_t Equal = View.afterAttributes(At + 2);
   if (View.is(At + 1, identifier) && View.is(Equal, equal)) {
     const Head Target = View.head(Equal + 1, Context::Declaration);
-    put(kw_typedef);
-    put(Piece::Type);
-    declare({Op::Alias, Target.Flags, Whole, QualifiedName::of({At + 1, At + 2}), Target.Type});
-    TypeNames.insert(View.text(At + 1));
+    alias({Op::Alias, Target.Flags, Whole, QualifiedName::of({At + 1, At + 2}), Target.Type});
   }
   put(semi);
   At = Whole.End;

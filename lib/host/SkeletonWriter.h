@@ -51,6 +51,7 @@ private:
   void member(Scope Where);
   bool skipLabel();
   void skipTemplateHead();
+  void skipRequiresClause();
   void skipConstraint();
   void namespaceDefinition(uint32_t First);
   void usingDeclaration();
@@ -66,8 +67,13 @@ private:
   Declaration declarator(const Head &Start, Declaration Declared);
   QualifiedName nameInParentheses(uint32_t Open) const;
   bool isStructuredBinding(const Head &Start) const;
-  void initializer(Scope Where);
+  void variable(const Declaration &Declared, Scope Where, bool WithType = true);
+  void typedefName(Declaration Declared);
+  void alias(Declaration Declared);
+
+  // SkeletonFunctions.cpp
   bool opensParameters(const Head &Start, Scope Where) const;
+  bool holdsParameters(uint32_t Open) const;
   /// True if it has a body.
   bool function(Declaration Declared, Scope Where);
   void parameters();
@@ -97,12 +103,15 @@ private:
   bool parenthesized();
   bool isCast(const Head &Inside) const;
   void argument();
+  void message();
+
+  // SkeletonBraces.cpp
   /// The braces or parentheses at the cursor, as a braced list that constructs Type.
   void list(QualifiedName Type = {});
   void listElement();
   bool holdsStatements(uint32_t Open) const;
   void lambda();
-  void message();
+  void captures();
 
   const TokenView &View;
   llvm::BitVector IsEntered; ///< The opening brackets whose contents are accounted for.

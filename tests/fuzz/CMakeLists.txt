@@ -1,0 +1,7 @@
+file(GLOB fuzzers CONFIGURE_DEPENDS *Fuzzer.cpp)
+foreach(source IN LISTS fuzzers)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source} Fuzzing.cpp)
+  target_link_libraries(${name} PRIVATE revz_core)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
