@@ -91,7 +91,7 @@ TableEntry readEntry(const toml::node &Value, const Keys &Known) {
   for (const auto &[Key, Inner] : tableOf(Value, Known)) {
     Entry.Keys[std::string(Key.str())] = textsOf(Inner);
     if (Key.str() == "call")
-      parseAt(Inner.source(), textOf(Inner), parseSignature);
+      Entry.Call = parseAt(Inner.source(), textOf(Inner), parseSignature);
   }
   return Entry;
 }

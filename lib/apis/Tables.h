@@ -4,6 +4,7 @@
 #include "lib/apis/Signature.h"
 
 #include <map>
+#include <optional>
 
 namespace revz {
 
@@ -17,6 +18,7 @@ struct MirroredName {
 /// One `[[section]]` of a table. A string is read as a list of one.
 struct TableEntry {
   std::map<std::string, std::vector<std::string>, std::less<>> Keys;
+  std::optional<Signature> Call; ///< The key `call`, parsed.
 
   /// Empty if the key is not given.
   const std::vector<std::string> &list(std::string_view Key) const;

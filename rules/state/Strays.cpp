@@ -1,0 +1,111 @@
+#include "rules/state/Strays.h"
+
+#include "lib/links/Access.h"
+#include "lib/source/Words.h"
+#include "rules/state/Comparison.h"
+#include "rules/state/Mirroring.h"
+#include "rules/state/Translation.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace revz {
+
+/// The names under which a value is stored or passed, joined: `setDepthTest func`.
+static std::string destinationOf(const Program &Code, Node Value) {
+  while (Value.parent().is(Op::Cast) || Value.parent().is(Op::Select) || Value.parent().is(Op::Binary, "|"))
+    Value = Value.parent();
+  std::string Names;
+  for (const Node Declaration : Code.destinationsOf(Value))
+    Names.append(Declaration.text()).append(" ");
+  const Node Parent = Value.parent();
+  if (Parent.is(Op::Assign))
+    return Names.append(Parent[0].text()).append(" ").append(hasWord(Parent[0][0].text(), {"stencil"}) && !mentions(Parent[0].text(), {"depth"}) ? "stencil" : Parent[0][0].text() == "depth" ? "depth" : "");
+  if (Parent.is(Op::Call) && !Code.destinationsOf(Value).empty() && mentions(Names, {"stencil"}))
+    return Names;
+  return Names.append(Parent.is(Op::Return) ? functionAround(Parent).text() : Parent.text());
+}
+
+static bool speaksOfDepth(std::string_view Names) { return mentions(Names, {"depth", "ztest", "zfunc", "zcomp"}) || hasWord(Names, {"z"}); }
+
+static bool isOnlyLookedAt(Node Constant) {
+  while (Constant.parent().is(Op::Cast))
+    Constant = Constant.parent();
+  const Node Parent = Constant.parent();
+  return Parent.is(Op::Case) || Parent.is(Op::Enumerator) || Parent.is(Op::Index) || Parent.is(Op::Unary) ||
+         (Parent.is(Op::Binary) && Parent.text() != "|") || (Parent.is(Op::Assign) && Parent[0] == Constant) ||
+         Parent.is(Op::Member) || (Parent.is(Op::Call) && (Parent[0] == Constant || mentions(Parent.text(), {"assert"})));
+}
+
+template <typename Predicate> static std::vector<Node> hostNodesWithText(const Program &Code, Predicate Matches) {
+  std::vector<Node> Found;
+  for (const Unit &Each : Code.units())
+    if (!Each.isShader())
+      llvm::append_range(Found, nodesWithText(Each, Matches));
+  return Found;
+}
+
+static void addForReview(Analysis &Run, Site Found, Node Value, const std::string &NewText) {
+  Found.Where = Value.span();
+  Found.DepthSpace = Run.Linked.spaceOf(Value);
+  Found.Level = Severity::Warning;
+  Found.Advice = "If so, use `" + NewText + "`. The [api] table of .revz.toml can describe where it goes.";
+  if (!Value.has(FromMacro)) {
+    Found.Edits = {{Value.token(), {NewText}}};
+    Found.Confidence = Fix::Review;
+  }
+  Run.Sites.push_back(std::move(Found));
+}
+
+void findStrayComparisons(Analysis &Run, const MirrorPlan &Plan) {
+  const Program &Code = Run.Code;
+  const auto IsDirected = [](std::string_view Text) {
+    return mentions(Text, {"less", "greater", "lequal", "gequal"}) && comparisonIn(Text).isDirected();
+  };
+  for (const Node Constant : hostNodesWithText(Code, IsDirected)) {
+    if (!Constant.is(Op::Name) || Plan.accountsFor(Constant) || isOnlyLookedAt(Constant))
+      continue;
+    const Node Declaration = Code.declarationOf(Constant), Opposite = oppositeOf(Declaration);
+    if ((Declaration && !Declaration.is(Op::Enumerator)) || translationAt(Code, Constant) || isInMenu(Constant))
+      continue;
+    const std::string Destination = destinationOf(Code, Constant);
+    const bool IsDepth = speaksOfDepth(Destination), IsOther = mentions(Destination, {"stencil", "alpha"});
+    const bool IsOfApi = !Opposite && Run.shared<ProjectApis>().mirrorOf(Constant);
+    // A preset's index is renamed with the preset.
+    const bool IsPreset = Declaration && !Opposite;
+    if (IsPreset || (IsOther && (!IsDepth || hasWord(Destination, {"front", "back"}))) || (!IsOfApi && !IsDepth))
+      continue;
+    const bool IsLess = comparisonIn(Constant.text()).Order == Ordering::Less;
+    addForReview(Run,
+                 {.Rule = "compare-op",
+                  .Direction = !IsDepth || IsOther ? Polarity::Unknown : IsLess ? Polarity::Forward : Polarity::Reversed,
+                  .Message = "`" + std::string(Constant.text()) + "` reaches no API that revz knows, but may be a depth test"},
+                 Constant, Opposite ? std::string(Opposite.text()) : mirrorSpelling(Constant.text()));
+  }
+}
+
+/// What is stored in, or passed to, the thing that Named names.
+static std::vector<Node> valuesGivenTo(const Program &Code, Node Named) {
+  if (Named.is(Op::Call))
+    return Code.calleesOf(Named).empty() || Named.size() == 2 ? argumentsOf(Named) : std::vector<Node>();
+  if (Named.is(Op::Param))
+    return Code.valuesOf(Named);
+  return {Named.is(Op::Var) || Named.is(Op::Designator) ? Named.initializer() : assignedTo(Named)};
+}
+
+void findStrayClears(Analysis &Run, const MirrorPlan &Plan) {
+  const auto ClearsDepth = [](std::string_view Text) {
+    return mentions(Text, {"clear"}) && mentions(Text, {"depth"}) && !hasWord(Text, {"flag", "flags", "bit", "enable", "mask"});
+  };
+  std::unordered_set<Node> Seen;
+  for (const Node Named : hostNodesWithText(Run.Code, ClearsDepth))
+    for (const Node Value : valuesGivenTo(Run.Code, Named))
+      if (Value.number() == 1 && Value.text().find('.') != std::string_view::npos && !Plan.accountsFor(Value) &&
+          Seen.insert(Value).second)
+        addForReview(Run,
+                     {.Rule = "clear-depth",
+                      .Direction = Polarity::Forward,
+                      .Message = "this 1 reaches no API that revz knows, but by its name it clears depth"},
+                     Value, numberLike(Value.text(), 0));
+}
+
+} // namespace revz

@@ -1,0 +1,22 @@
+// Code that turns an engine's own comparison into an API's, or into another: a switch, a chain of
+// conditions, or a table. What is mirrored is then the value that it translates, never the entries.
+#pragma once
+
+#include "lib/flow/Program.h"
+
+namespace revz {
+
+struct Translation {
+  Node Input; ///< Null for the entry of a `default`.
+  bool Flips = false; ///< It turns less into greater.
+  bool IsSwitched = false; ///< A flag decides whether it does.
+};
+
+/// For a Call, an Index or a constant that is an entry of a translation. A translation that knows only one
+/// direction is none, since its input could not be mirrored.
+std::optional<Translation> translationAt(const Program &Code, Node Value);
+
+/// Whether a comparison is listed beside most of the others, so that it says nothing about the convention.
+bool isInMenu(Node Constant);
+
+} // namespace revz
