@@ -1,6 +1,7 @@
 #include "rules/Rules.h"
 
 #include "rules/engines/EngineRules.h"
+#include "rules/state/StateRules.h"
 #include "rules/values/Matrices.h"
 #include "rules/values/ValueRules.h"
 
@@ -8,6 +9,15 @@ namespace revz {
 
 void runRules([[maybe_unused]] Analysis &Run) {
   // API state.
+  findCompareOps(Run);
+  findDepthClears(Run);
+  findDepthBiases(Run);
+  findSamplerBorders(Run);
+  findDepthRanges(Run);
+  findReductionModes(Run);
+  findDepthConsumers(Run);
+  findDefaultState(Run);
+  findImplicitState(Run);
 
   // Projections, formats and the state that OpenGL implies.
 

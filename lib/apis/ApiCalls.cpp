@@ -18,8 +18,9 @@ std::string setterOf(std::string_view Field) {
 ApiCalls::ApiCalls(const Program &Code, const std::string &ConfigText)
     : Code(Code), Tables(loadApiTables(ConfigText)) {
   const auto Occurs = [&](const std::string &Mark) { return Code.occurs(Mark); };
-  std::erase_if(Tables,
-                [&](const ApiTable &Table) { return !Table.Marks.empty() && llvm::none_of(Table.Marks, Occurs); });
+  std::erase_if(Tables, [&](const ApiTable &Table) {
+    return !Table.Marks.empty() && llvm::none_of(Table.Marks, Occurs);
+  });
   for (const ApiTable &Table : Tables)
     for (const MirroredName &Entry : Table.Mirrors)
       Mirrors.emplace(baseName(Entry.Name), &Entry);
@@ -41,8 +42,12 @@ const MirroredName *ApiCalls::mirrorOf(Node Name) const {
 }
 
 bool ApiCalls::mentionsAny(Node Expression, const std::vector<std::string> &Names) const {
-  bool Found = false;
-  const auto Check = [&](Node Part) { Found = Found || llvm::is_contained(Names, Part.text()); };
+  bool Found = llvm::is_contained(Names, withoutCasts(Expression).text());
+  // A literal counts only as the whole argument: `states[0]` is not 0, nor is a pointer that starts as null.
+  const auto Check = [&](Node Part) {
+    const bool IsLiteral = Part.is(Op::Number) || isOneOf(Part.text(), {"nullptr", "NULL"});
+    Found = Found || (!IsLiteral && llvm::is_contained(Names, Part.text()));
+  };
   Expression.walk(Check);
   if (!Found && Expression)
     for (const Origin &Source : originsOf(Code, Expression))
@@ -64,12 +69,17 @@ bool ApiCalls::isNamed(const ApiTable &Table, std::string_view Name, std::string
 
 bool ApiCalls::fits(const Signature &Shape, Node Call) const {
   const std::vector<Node> Arguments = argumentsOf(Call);
-  if (Arguments.size() > Shape.Slots.size() && !Shape.IsOpen)
+  const auto IsCopied = [&](const std::string &Name) {
+    return baseName(Code.typeOf(Arguments[0])) == baseName(Name);
+  };
+  if ((Arguments.size() > Shape.Slots.size() && !Shape.IsOpen) ||
+      (!Arguments.empty() && llvm::any_of(Shape.Names, IsCopied)))
     return false;
   for (const auto &[At, Part] : llvm::enumerate(Shape.Slots)) {
     if (At >= Arguments.size())
       return !Part.Default.empty();
-    if (Arguments[At].is(Op::Designator) || (!Part.Required.empty() && !mentionsAny(Arguments[At], Part.Required)))
+    if (Arguments[At].is(Op::Designator) ||
+        (!Part.Required.empty() && !mentionsAny(Arguments[At], Part.Required)))
       return false;
   }
   return true;
@@ -102,7 +112,8 @@ const Signature *ApiCalls::owningStruct(const ApiTable &Table, Node Object, std:
   bool IsAmbiguous = false;
   for (const Signature &Shape : Table.Signatures)
     if (const Slot *Part = Shape.Kind == Form::Struct ? Shape.field(Field) : nullptr) {
-      IsAmbiguous |= Owner && (Owner->field(Field)->Role != Part->Role || Owner->field(Field)->Type != Part->Type);
+      IsAmbiguous |=
+          Owner && (Owner->field(Field)->Role != Part->Role || Owner->field(Field)->Type != Part->Type);
       Owner = Owner ? Owner : &Shape;
     }
   if (!Owner)
@@ -111,7 +122,8 @@ const Signature *ApiCalls::owningStruct(const ApiTable &Table, Node Object, std:
     return Known->field(Field) ? Known : nullptr;
   const bool IsTelling = wordsOf(Field).size() > 1 &&
                          (mentions(Field, {"depth", "stencil"}) || !Owner->field(Field)->Type.empty());
-  const bool MayBeOurs = Code.typeOf(Object).empty() || (!Code.recordOf(Object) && !Owner->field(Field)->Type.empty());
+  const bool MayBeOurs =
+      Code.typeOf(Object).empty() || (!Code.recordOf(Object) && !Owner->field(Field)->Type.empty());
   return IsTelling && MayBeOurs && !IsAmbiguous ? Owner : nullptr;
 }
 
@@ -121,8 +133,9 @@ const Signature *ApiCalls::structOfField(const ApiTable &Table, Node Object, std
 }
 
 static const Slot *slotAt(const Signature &Shape, std::optional<size_t> Position) {
-  return Position && *Position < Shape.Slots.size() && Shape.Slots[*Position].IsPositional ? &Shape.Slots[*Position]
-                                                                                           : nullptr;
+  return Position && *Position < Shape.Slots.size() && Shape.Slots[*Position].IsPositional
+             ? &Shape.Slots[*Position]
+             : nullptr;
 }
 
 const Signature *ApiCalls::structOfList(const ApiTable &Table, Node List) {
@@ -134,9 +147,11 @@ const Signature *ApiCalls::structOfList(const ApiTable &Table, Node List) {
   if (Parent.is(Op::Call))
     for (const Signature &Shape : Table.Signatures)
       if (const Slot *Part = slotAt(Shape, positionOf(List));
-          Part && !Part->Type.empty() && Shape.Kind != Form::Struct && llvm::is_contained(callsOf(Table, Shape), Parent))
+          Part && !Part->Type.empty() && Shape.Kind != Form::Struct &&
+          llvm::is_contained(callsOf(Table, Shape), Parent))
         return Table.structNamed(Part->Type);
-  if (Parent.is(Op::Call) && !Parent[0].is(Op::Empty) && Parent.text().starts_with("set") && Parent.text().size() > 3) {
+  if (Parent.is(Op::Call) && !Parent[0].is(Op::Empty) && Parent.text().starts_with("set") &&
+      Parent.text().size() > 3) {
     std::string Field(Parent.text().substr(3));
     Field[0] = llvm::toLower(Field[0]);
     return structOfField(Table, Parent[0], Field);
@@ -178,7 +193,9 @@ const Signature *ApiCalls::structOf(const ApiTable &Table, Node Object) {
   const Node Record = Code.recordOf(Object);
   for (const Signature &Shape : Table.Signatures)
     for (const std::string &Name : Shape.Names) {
-      const auto IsBase = [&](Node Tag) { return Tag.text() == "base" && isNamed(Table, Name, Tag.detail(), {}); };
+      const auto IsBase = [&](Node Tag) {
+        return Tag.text() == "base" && isNamed(Table, Name, Tag.detail(), {});
+      };
       if (Shape.Kind == Form::Struct && !Type.empty() && !Type.ends_with(']') &&
           (isNamed(Table, Name, Type, Record) || (Record && llvm::any_of(Record.children(Op::Tag), IsBase))))
         return &Shape;
@@ -220,7 +237,8 @@ std::vector<ApiValue> ApiCalls::writesOf(const ApiTable &Table, const Signature 
     else if (Use.is(Op::Member) && Target.parent().is(Op::Assign) && Target.parent()[0] == Target)
       Add(Target.parent()[1], Use, Use[0]);
     else if (Use.is(Op::Var) && Table.IsProjects && Use.initializer() &&
-             llvm::any_of(Struct.Names, [&](const std::string &Name) { return baseName(Name) == Use.parent().text(); }))
+             llvm::any_of(Struct.Names,
+                          [&](const std::string &Name) { return baseName(Name) == Use.parent().text(); }))
       Writes.push_back({Use.initializer(), Use, &Table, &Struct, &Field});
   }
   for (const Node Call : Code.named(setterOf(Field.Field)))
@@ -246,7 +264,8 @@ std::vector<ApiValue> ApiCalls::valuesOf(const ApiTable &Table, const Signature 
     if (Part.IsPositional)
       for (const Node List : constructionsOf(Table, Shape)) {
         const Node Element = ArgumentOf(List);
-        const bool IsCopy = argumentsOf(List).size() == 1 && !Element.is(Op::List) && !Code.constantOf(Element);
+        const bool IsCopy =
+            argumentsOf(List).size() == 1 && !Element.is(Op::List) && !Code.constantOf(Element);
         if (Element && !Element.is(Op::Designator) && !IsCopy)
           Values.push_back({Element, List, &Table, &Shape, &Part});
       }

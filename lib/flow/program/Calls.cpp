@@ -31,20 +31,20 @@ static std::string_view namespaceOf(Node Function) {
 
 const Nodes &Resolver::definitionsOf(Node Function) {
   return Definitions.get(Function, [&]() -> Nodes {
-    if (hasBody(Function) && Function.unit().isShader())
+    if (hasBody(Function))
       return {Function};
     const Node Owner = ownerOf(Function);
     return bestOf(declarationsNamed(Function, Function.text()), [&](Node Other) {
       if (!Other.is(Op::Function) || !hasBody(Other))
         return 0;
-      if (hasBody(Function)) // Its twins in the file's other variants.
-        return Other.path() == Function.path() && Other.data().Token.Begin == Function.data().Token.Begin ? 1 : 0;
       const int Match = signatureMatch(Function, Other);
       if (Match == 0 || ownerOf(Other) != Owner || (!Owner && namespaceOf(Other) != namespaceOf(Function)))
         return 0;
       if (Owner || Files.includes(Other.unit(), Function.unit()))
         return Match * 2 * Visibility::Included + Visibility::Included;
-      return Other.has(Static) ? 0 : Match * 2 * Visibility::Included + sharedFolders(Function.path(), Other.path());
+      return Other.has(Static)
+                 ? 0
+                 : Match * 2 * Visibility::Included + sharedFolders(Function.path(), Other.path());
     });
   });
 }
@@ -173,14 +173,16 @@ const Nodes &Resolver::calleesOf(Node Call) {
 }
 
 void Resolver::collectCallsThrough(Node Expression, int Depth, Nodes &Calls) {
-  while (Expression.parent().is(Op::Unary) || (Expression.parent() && withoutCasts(Expression.parent()) == Expression))
+  while (Expression.parent().is(Op::Unary) ||
+         (Expression.parent() && withoutCasts(Expression.parent()) == Expression))
     Expression = Expression.parent();
   if (Expression.parent().is(Op::Call, ""))
     Calls.push_back(Expression.parent());
   if (Depth >= MaxIndirection)
     return;
   for (const Node Holder : destinationsOf(Expression))
-    for (const Node Use : isLocal(Holder) ? Holder.unit().named(Holder.text()) : namedNear(Holder, Holder.text())) {
+    for (const Node Use :
+         isLocal(Holder) ? Holder.unit().named(Holder.text()) : namedNear(Holder, Holder.text())) {
       if (Use.is(Op::Call))
         Calls.push_back(Use);
       else if (declarationOf(Use) == Holder)
@@ -205,7 +207,8 @@ const Nodes &Resolver::callersOf(Node Function) {
           collectCallsThrough(Use, 0, Calls);
       }
     }
-    const Nodes Bodies = Function.is(Op::Function) && !hasBody(Function) ? definitionsOf(Function) : Nodes{Function};
+    const Nodes Bodies =
+        Function.is(Op::Function) && !hasBody(Function) ? definitionsOf(Function) : Nodes{Function};
     std::erase_if(Calls, [&](Node Call) {
       return std::ranges::find_first_of(calleesOf(Call), Bodies) == calleesOf(Call).end();
     });

@@ -70,7 +70,8 @@ static Value apply(std::string_view Operator, double Left, double Right) {
 
 /// Only what is written once is evaluated again for each call, which keeps loops out of the recursion.
 static bool dependsOnCaller(Node Declaration, Node Callee) {
-  return Callee && functionAround(Declaration) == Callee && (Declaration.is(Op::Param) || Declaration.has(Const));
+  return Callee && functionAround(Declaration) == Callee &&
+         (Declaration.is(Op::Param) || Declaration.has(Const));
 }
 
 Value Resolver::commonValue(const Nodes &Choices, const Frame *Caller) {
@@ -98,21 +99,19 @@ Value Resolver::evaluateEnumerator(Node Enumerator) {
 Value Resolver::evaluateVariable(Node Declaration, const Frame *Caller) {
   if (Declaration.is(Op::Enumerator))
     return evaluateEnumerator(Declaration);
-  const bool IsHlslUniform = Declaration.unit().info().Lang == Language::Hlsl && !isLocal(Declaration) &&
-                             !Declaration.has(Static);
+  const bool IsHlslUniform =
+      Declaration.unit().info().Lang == Language::Hlsl && !isLocal(Declaration) && !Declaration.has(Static);
   if (IsHlslUniform || Declaration.tag("uniform") || Declaration.parent().tag("block"))
     return std::nullopt;
   Value Result;
   if (Caller && Declaration.parent() == Caller->Callee && Declaration.is(Op::Param)) {
-    if (std::ranges::none_of(usesOf(Declaration), [](Node Use) { return static_cast<bool>(assignedTo(Use)); }))
+    if (std::ranges::none_of(usesOf(Declaration),
+                             [](Node Use) { return static_cast<bool>(assignedTo(Use)); }))
       Result = evaluate(argumentFor(Caller->Call, Declaration), Caller->Outer);
-  } else if (Declaration.has(Const) && Declaration.is(Op::Var) && Declaration.initializer() &&
-             (Declaration.has(Static) || !recordAround(Declaration))) {
-    return evaluate(Declaration.initializer(), isLocal(Declaration) ? Caller : nullptr);
   } else {
     Result = commonValue(valuesOf(Declaration), isLocal(Declaration) ? Caller : nullptr);
   }
-  return Result && changesOf(Declaration).empty() ? Result : std::nullopt;
+  return Result && (Declaration.has(Const) || changesOf(Declaration).empty()) ? Result : std::nullopt;
 }
 
 Value Resolver::evaluateBinary(Node Expression, const Frame *Caller) {
@@ -158,14 +157,17 @@ Value Resolver::evaluate(Node Expression, const Frame *Caller) {
   case Op::Name:
   case Op::Member:
     if (const Node Declaration = declarationOf(Expression))
-      return dependsOnCaller(Declaration, Caller ? Caller->Callee : Node()) ? evaluateVariable(Declaration, Caller) : constantOf(Declaration);
+      return dependsOnCaller(Declaration, Caller ? Caller->Callee : Node())
+                 ? evaluateVariable(Declaration, Caller)
+                 : constantOf(Declaration);
     return Expression.is(Op::Name) ? libraryConstant(Expression.text()) : std::nullopt;
   case Op::Var:
   case Op::Param:
   case Op::Enumerator:
     return evaluateVariable(Expression, Caller);
   case Op::Unary:
-    if (const Value Operand = evaluate(Expression[0], Caller); Operand && isOneOf(Expression.text(), {"+", "-", "!"}))
+    if (const Value Operand = evaluate(Expression[0], Caller);
+        Operand && isOneOf(Expression.text(), {"+", "-", "!"}))
       return apply(Expression.text() == "!" ? "==" : Expression.text(), 0, *Operand);
     return std::nullopt;
   case Op::Binary:

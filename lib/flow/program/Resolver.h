@@ -65,7 +65,7 @@ private:
   Nodes lookUpMember(Node Record, std::string_view Name, Want Kind, int Depth = 0);
   Nodes lookUpOn(const ResolvedType &Object, Node Use);
   const Nodes &declarationsNamed(Node Place, std::string_view Name);
-  /// The one node that stands for a declaration which is repeated, by `extern` or in a file's variants.
+  /// The one node that stands for a declaration which is repeated, by `extern` or in the arms of an #if.
   Node canonical(Node Declaration);
   Node firstDeclarationOf(Node Global);
   const Nodes &basesOf(Node Record);

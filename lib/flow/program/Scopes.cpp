@@ -81,7 +81,7 @@ const Nodes &Resolver::declarationsNamed(Node Place, std::string_view Name) {
 
 Node Resolver::ownerOf(Node Member) {
   if (const Node Record = recordAround(Member))
-    return canonical(Record);
+    return Record;
   const std::string_view Scope = Member.tag("scope").detail();
   if (Scope.empty())
     return {};
@@ -106,16 +106,18 @@ const Nodes &Resolver::basesOf(Node Record) {
 }
 
 bool Resolver::derivesFrom(Node Record, Node Base, int Depth) {
-  return Depth < MaxBaseDepth && std::ranges::any_of(basesOf(Record), [&](Node Direct) {
-           return Direct == Base || derivesFrom(Direct, Base, Depth + 1);
-         });
+  return Depth < MaxBaseDepth &&
+         std::ranges::any_of(
+             basesOf(Record),
+             [&](Node Direct) { return Direct == Base || derivesFrom(Direct, Base, Depth + 1); });
 }
 
 static void collectMembers(Node Scope, std::string_view Name, bool (*Declares)(Node), Nodes &Found) {
   for (const Node Member : Scope) {
     if (Member.text() == Name && Declares(Member))
       Found.push_back(Member);
-    else if (Member.is(Op::Enum) || (Member.is(Op::Record, "") && recordAround(Member.child(Op::Var)) != Member))
+    else if (Member.is(Op::Enum) ||
+             (Member.is(Op::Record, "") && recordAround(Member.child(Op::Var)) != Member))
       collectMembers(Member, Name, Declares, Found);
   }
 }
@@ -123,11 +125,6 @@ static void collectMembers(Node Scope, std::string_view Name, bool (*Declares)(N
 Nodes Resolver::lookUpMember(Node Record, std::string_view Name, Want Kind, int Depth) {
   Nodes Found;
   collectMembers(Record, Name, Kind == Want::Type ? declaresType : declaresValue, Found);
-  if (Found.empty() && Record && Kind == Want::Value && Record.unit().info().Variant == 0 &&
-      Files.isHeader(Record.unit()))
-    for (const Node Other : declarationsNamed(Record, Name))
-      if (Other.unit().info().Variant != 0 && declaresValue(Other) && canonical(scopeOf(Other)) == Record)
-        Found.push_back(Other);
   for (const Node Base : basesOf(Record))
     if (Found.empty() && Depth < MaxBaseDepth)
       Found = lookUpMember(Base, Name, Kind, Depth + 1);
@@ -166,7 +163,8 @@ Nodes Resolver::lookUpOutward(Node Place, std::string_view Name, Want Kind) {
     const bool HoldsLocals = Scope.is(Op::Function) || Scope.is(Op::Lambda) || Scope.is(Op::Enum) ||
                              (Scope.op() >= Op::Block && Scope.op() <= Op::Switch);
     if (HoldsLocals && !SkipsLocals)
-      if (const Node Local = declaredBefore(Scope, Inner, Name, Kind == Want::Type ? declaresType : declaresValue);
+      if (const Node Local =
+              declaredBefore(Scope, Inner, Name, Kind == Want::Type ? declaresType : declaresValue);
           Local && !Local.is(Op::Function) && !Local.tag("extern"))
         return {Local};
     if (Scope.tag("scope") && !Inner.is(Op::Tag))
@@ -186,8 +184,8 @@ Nodes Resolver::lookUpGlobal(Node Place, std::string_view Name, std::string_view
       return 0;
     int Closeness = Files.closeness(Place.unit(), Candidate.unit());
     if (Closeness == 0)
-      return Candidate.is(Op::Function) && !Candidate.has(Static) && Place.unit().info().Lang == Language::C &&
-                     !Place.unit().isShader()
+      return Candidate.is(Op::Function) && !Candidate.has(Static) &&
+                     Place.unit().info().Lang == Language::C && !Place.unit().isShader()
                  ? 1
                  : 0;
     // All visible overloads compete, and a definition beats a forward declaration.
@@ -227,8 +225,8 @@ Nodes Resolver::lookUpOn(const ResolvedType &Object, Node Use) {
   if (!IsUntyped || wordsOf(Use.text()).size() < 2)
     return {};
   Nodes Members = bestOf(declarationsNamed(Use, Use.text()), [&](Node Candidate) {
-    const bool Fits = recordAround(Candidate) && declaresValue(Candidate) &&
-                      Candidate.is(Op::Function) == Use.is(Op::Call);
+    const bool Fits =
+        recordAround(Candidate) && declaresValue(Candidate) && Candidate.is(Op::Function) == Use.is(Op::Call);
     return Fits ? std::min(Files.closeness(Use.unit(), Candidate.unit()), Visibility::Included) : 0;
   });
   const auto IsElsewhere = [&](Node Member) { return ownerOf(Member) != ownerOf(Members[0]); };
@@ -268,22 +266,25 @@ Node Resolver::firstDeclarationOf(Node Global) {
         baseName(Other.enclosing(Op::Namespace).text()) != Space)
       return 0;
     if (Other.tag("extern"))
-      return Files.isHeader(Other.unit()) && Files.includes(Global.unit(), Other.unit()) ? Visibility::Included : 0;
+      return Files.isHeader(Other.unit()) && Files.includes(Global.unit(), Other.unit())
+                 ? Visibility::Included
+                 : 0;
     return IsExtern ? 1 + sharedFolders(Global.path(), Other.path()) : 0;
   });
   return Found.empty() ? Global : Found[0];
 }
 
 Node Resolver::canonical(Node Declaration) {
-  if (!Declaration || isLocal(Declaration))
+  if (!Declaration.is(Op::Var))
     return Declaration;
   const Node Known = Canonicals.get(Declaration, [&] {
-    const Unit &Default = Files.defaultVariant(Declaration.unit());
-    if (&Default != &Declaration.unit())
-      for (const Node Twin : Default.named(Declaration.text()))
-        if (Twin.is(Declaration.op()) && Twin.data().Token.Begin == Declaration.data().Token.Begin)
+    // The arms of an #if may each declare it.
+    if (Declaration.unit().root().child(Op::Branch))
+      for (const Node Twin : Declaration.parent())
+        if (Twin.is(Op::Var, Declaration.text()) && Twin.id() < Declaration.id() &&
+            Twin.tag("scope").detail() == Declaration.tag("scope").detail())
           return canonical(Twin);
-    if (!Declaration.is(Op::Var) || recordAround(Declaration))
+    if (isLocal(Declaration) || recordAround(Declaration))
       return Declaration;
     const Node First = firstDeclarationOf(Declaration);
     return First == Declaration ? First : canonical(First);

@@ -32,7 +32,7 @@ ResolvedType Resolver::resolve(std::string_view Spelling, Node Context, int Dept
     return Result;
   if (Spelling.empty()) {
     if (Context.is(Op::Var) || Context.is(Op::Alias))
-      Result.Declaration = canonical(unnamedTypeBefore(Context));
+      Result.Declaration = unnamedTypeBefore(Context);
     return Result;
   }
   if (const auto Arguments = templateArguments(Spelling); !Arguments.empty() && isSmartPointer(Spelling))
@@ -44,7 +44,7 @@ ResolvedType Resolver::resolve(std::string_view Spelling, Node Context, int Dept
   if (Found.empty())
     return Result;
   if (!Found[0].is(Op::Alias)) {
-    Result.Declaration = canonical(Found[0]);
+    Result.Declaration = Found[0];
     return Result;
   }
   if (Spelling.ends_with('>')) // An alias template: its arguments say more than its pattern.
@@ -67,7 +67,7 @@ ResolvedType Resolver::elementOf(const ResolvedType &Container) {
 
 ResolvedType Resolver::declaredType(Node Declaration) {
   if (Declaration.is(Op::Enumerator))
-    return {std::string(Declaration.parent().text()), Declaration, canonical(Declaration.parent())};
+    return {std::string(Declaration.parent().text()), Declaration, Declaration.parent()};
   if (Declaration.detail() != "auto")
     return resolve(Declaration.detail(), Declaration);
   if (Declaration.is(Op::Function)) {
@@ -126,7 +126,8 @@ Node Resolver::fieldFilledBy(Node Element) {
   const bool HasConstructor = std::ranges::any_of(Record.children(Op::Function), [&](Node Method) {
     return Method.text() == Record.text() && Method.child(Op::Param);
   });
-  const bool IsCopy = Element.parent().size() <= 2 && !Element.is(Op::List) && typeOf(Element).Declaration == Record;
+  const bool IsCopy =
+      Element.parent().size() <= 2 && !Element.is(Op::List) && typeOf(Element).Declaration == Record;
   const Nodes Fields = fieldsOf(Record);
   return HasConstructor || IsCopy || *Position >= Fields.size() ? Node() : canonical(Fields[*Position]);
 }
@@ -196,7 +197,11 @@ ResolvedType Resolver::computeType(Node Expression) {
     if (const Node Declaration = declarationOf(Expression))
       return typeOf(Declaration);
     // A field of a library's type has some type, so its own fields are none of the project's.
-    return {Expression.is(Op::Name) || typeOf(Expression.is(Op::Member) ? Expression[0] : Expression.parent()).Spelling.size() <= 1 ? "" : Foreign};
+    return {Expression.is(Op::Name) ||
+                    typeOf(Expression.is(Op::Member) ? Expression[0] : Expression.parent()).Spelling.size() <=
+                        1
+                ? ""
+                : Foreign};
   case Op::Index:
     return elementOf(typeOf(Expression[0]));
   case Op::Call:

@@ -18,7 +18,8 @@ const Nodes &Resolver::usesOf(Node Declaration) {
     const Node Function = isLocal(Declaration) ? Declaration.enclosing(Op::Function) : Node();
     std::erase_if(Found, [&](Node Use) {
       return (Function && Use.enclosing(Op::Function) != Function) ||
-             (StaysInFile && !Files.includes(Declaration.unit(), Use.unit())) || declarationOf(Use) != Declaration;
+             (StaysInFile && !Files.includes(Declaration.unit(), Use.unit())) ||
+             declarationOf(Use) != Declaration;
     });
     return Found;
   });
@@ -26,10 +27,10 @@ const Nodes &Resolver::usesOf(Node Declaration) {
 
 /// `T x(a)` and `T x{a}` store a, unless T has fields or elements.
 static Node storedValue(Node Value, const ResolvedType &Target) {
-  const bool IsCompound = Target.Declaration.is(Op::Record) || Target.Spelling.ends_with(']') ||
-                          Target.Spelling.ends_with('>');
-  const bool IsScalar = isNumberType(Target.Spelling) || Target.Declaration.is(Op::Enum) ||
-                        Target.Spelling == "bool";
+  const bool IsCompound =
+      Target.Declaration.is(Op::Record) || Target.Spelling.ends_with(']') || Target.Spelling.ends_with('>');
+  const bool IsScalar =
+      isNumberType(Target.Spelling) || Target.Declaration.is(Op::Enum) || Target.Spelling == "bool";
   return Value.is(Op::List) && Value.size() == 1 && IsScalar && !IsCompound ? Value[0] : Value;
 }
 
@@ -61,7 +62,8 @@ Nodes Resolver::positionalValues(Node Field) {
   const Nodes Fields = fieldsOf(Record);
   const size_t Position = std::ranges::find(Fields, Field) - Fields.begin();
   for (const Node List : Name.is(Op::Var) ? Lists : constructionsOf(Name.text()))
-    if (const Node Element = List[Position + (List.is(Op::Call) ? 1 : 0)]; Element && fieldFilledBy(Element) == Field)
+    if (const Node Element = List[Position + (List.is(Op::Call) ? 1 : 0)];
+        Element && fieldFilledBy(Element) == Field)
       Found.push_back(Element);
   return Found;
 }
@@ -70,14 +72,17 @@ const Nodes &Resolver::valuesOf(Node Declaration) {
   Declaration = canonical(Declaration);
   return Values.get(Declaration, [&] {
     Nodes Found = Declaration.is(Op::Param) ? parameterValues(Declaration) : Nodes{Declaration.initializer()};
-    if (Declaration.is(Op::Var) && !isLocal(Declaration)) {
-      for (const Node Other : declarationsNamed(Declaration, Declaration.text()))
-        if (Other != Declaration && Other.is(Op::Var) && Other.initializer() && canonical(Other) == Declaration &&
-            Other.initializer().span() != Declaration.initializer().span())
+    if (Declaration.is(Op::Var)) {
+      for (const Node Other : isLocal(Declaration) ? Declaration.parent().children(Op::Var)
+                                                   : declarationsNamed(Declaration, Declaration.text()))
+        if (Other != Declaration && Other.is(Op::Var, Declaration.text()) && Other.initializer() &&
+            canonical(Other) == Declaration)
           Found.push_back(Other.initializer());
       std::ranges::copy(positionalValues(Declaration), std::back_inserter(Found));
     }
-    for (const Node Use : usesOf(Declaration))
+    const bool IsFixed = Declaration.has(Const) && !Declaration.has(Pointer) &&
+                         (Declaration.has(Static) || !recordAround(Declaration));
+    for (const Node Use : IsFixed ? Nodes() : usesOf(Declaration))
       Found.push_back(Use.is(Op::Designator) ? Use[0] : assignedTo(Use));
     std::erase(Found, Node());
     for (Node &Value : Found)
@@ -110,7 +115,8 @@ Nodes Resolver::destinationsOf(Node Expression) {
     merge(Found, {canonical(Parent)});
   } else if (Parent.is(Op::Param)) {
     const size_t Position = Parent.indexInParent() - Parent.parent().children(Op::Tag).size();
-    for (const Node Body : Parent.parent().is(Op::Lambda) ? Nodes{Parent.parent()} : definitionsOf(Parent.parent()))
+    for (const Node Body :
+         Parent.parent().is(Op::Lambda) ? Nodes{Parent.parent()} : definitionsOf(Parent.parent()))
       merge(Found, {Body.children(Op::Param)[Position]});
   } else if (Parent.is(Op::Designator)) {
     merge(Found, {declarationOf(Parent)});

@@ -16,24 +16,16 @@ public:
   /// How likely a name in From is to mean a declaration in To: 0 if it cannot, and more for the file
   /// itself, then for what it includes, then for a nearer folder.
   int closeness(const Unit &From, const Unit &To);
-  /// The same file parsed with the default macros.
-  const Unit &defaultVariant(const Unit &File) const;
 
   static constexpr int Included = 1000;
 
 private:
-  struct FileInfo {
-    const Unit *Default = nullptr;
-    std::vector<uint32_t> Includes;
-    bool IsHeader = false;
-  };
-
-  std::optional<uint32_t> indexOf(const Unit &File) const;
+  std::optional<size_t> indexOf(const Unit &File) const;
 
   std::span<const Unit> Units;
-  std::vector<uint32_t> FileOfUnit;
-  std::vector<FileInfo> Files;
-  Memo<uint32_t, std::vector<bool>> Reached;
+  std::vector<std::vector<size_t>> Includes;
+  std::vector<bool> Headers;
+  Memo<size_t, std::vector<bool>> Reached;
 };
 
 /// The number of leading folders that two paths share.
