@@ -38,9 +38,7 @@ void runRules([[maybe_unused]] Analysis &Run) {
   findRangeMatrices(Run);
 
   // Engines.
-  findEvergineSites(Run);
-  findUnityOffsets(Run);
-  findEffectStates(Run);
+  findEngineSites(Run);
 
   // Precision.
 }

@@ -1,12 +1,20 @@
-// Depth state that is set in assets and scripts, not through a graphics API.
+// Projects where an engine owns the convention, and depth state that is set in assets and scripts.
 #pragma once
 
 #include "rules/Rules.h"
 
 namespace revz {
 
-/// Render layers, pass tags and C#.
-void findEvergineSites(Analysis &Run);
+/// Runs after the rules on state and values, whose sites it adapts to the engine.
+void findEngineSites(Analysis &Run);
+
+/// Render layers, pass tags and C#. Returns whether they show that the project is forward.
+bool findEvergineSites(Analysis &Run, std::vector<Site> &Sites);
+void adaptShaderSites(Analysis &Run, bool EvergineIsForward);
+/// Unreal keeps its shadow maps forward.
+void spareUnrealShadows(Analysis &Run);
+/// Depth that is handed to one of Unity's helpers or matrices the wrong way round.
+void findUnityMisuse(Analysis &Run);
 /// Advice on ShaderLab's `Offset`, which Unity mirrors by itself.
 void findUnityOffsets(Analysis &Run);
 /// State blocks and techniques in Direct3D's effect files.

@@ -81,7 +81,7 @@ static void markBiasUnclear(Site &Found) {
   Found.Advice = "Evergine's upgrade script leaves bias alone: negate it unless that has been done";
 }
 
-void findEvergineSites(Analysis &Run) {
+bool findEvergineSites(Analysis &Run, std::vector<Site> &Sites) {
   std::vector<SiteGroup> Groups = collectGroups(Run);
   Tests All;
   for (const SiteGroup &Group : Groups)
@@ -98,9 +98,10 @@ void findEvergineSites(Analysis &Run) {
         Found.Direction = Polarity::Forward;
       else if (Found.Direction == Polarity::Unknown && !IsRecorded)
         markBiasUnclear(Found);
-      Run.Sites.push_back(std::move(Found));
+      Sites.push_back(std::move(Found));
     }
   }
+  return AllAreForward;
 }
 
 } // namespace revz
