@@ -2,6 +2,9 @@
 
 #include "rules/engines/EngineRules.h"
 #include "rules/state/StateRules.h"
+#include "rules/formats/Formats.h"
+#include "rules/opengl/ClipControl.h"
+#include "rules/projection/Helpers.h"
 #include "rules/values/Matrices.h"
 #include "rules/values/ValueRules.h"
 
@@ -20,6 +23,9 @@ void runRules([[maybe_unused]] Analysis &Run) {
   findImplicitState(Run);
 
   // Projections, formats and the state that OpenGL implies.
+  findProjectionHelpers(Run);
+  findImplicitGlState(Run);
+  findDepthFormats(Run);
 
   // Arithmetic on depth, in shaders and on the host.
   findRawDepthCompares(Run);

@@ -31,6 +31,11 @@ const Keys &roles() {
 const std::map<llvm::StringRef, Keys> &sections() {
   static const std::map<llvm::StringRef, Keys> All{
       {"implicit", {"rule", "call", "on", "names", "needs", "unless", "within", "what", "after", "instead", "advice"}},
+      {"projection",
+       {"calls", "range", "unless", "zero-to-one", "declared-in", "otherwise", "include", "instead", "before", "after", "review"}},
+      {"projection-user", {"calls", "range", "unless", "zero-to-one", "declared-in", "review"}},
+      {"format", {"fixed", "float", "views", "float-views", "type", "review"}},
+      {"gl-library", {"includes", "loads", "binds", "test", "lookup", "declares", "convention", "fail", "needs"}},
       {"consumer", {"struct", "flag"}},
   };
   return All;
@@ -90,6 +95,9 @@ TableEntry readEntry(const toml::node &Value, const Keys &Known) {
   TableEntry Entry;
   for (const auto &[Key, Inner] : tableOf(Value, Known)) {
     Entry.Keys[std::string(Key.str())] = textsOf(Inner);
+    if (Key.str() == "calls")
+      for (const std::string &Text : textsOf(Inner))
+        parseAt(Inner.source(), Text, parseSignature);
     if (Key.str() == "call")
       Entry.Call = parseAt(Inner.source(), textOf(Inner), parseSignature);
   }

@@ -28,6 +28,11 @@ std::vector<unsigned> Links::programsOf(const Unit &Code) const {
   return {Numbers.begin(), Numbers.end()};
 }
 
+bool Links::isIn(const Unit &Code, unsigned Program) const {
+  const ProgramSet &Programs = Known->Shaders.programsOf(Code);
+  return Program < Programs.size() && Programs.test(Program);
+}
+
 bool Links::inOneProgram(const Unit &First, const Unit &Second) const {
   return Known->Hosts.count() == 0 || Known->Shaders.programsOf(First).anyCommon(Known->Shaders.programsOf(Second));
 }

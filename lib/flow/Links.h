@@ -26,6 +26,7 @@ public:
 
   /// A repository may hold many programs, which share some units. The numbers of those that hold this one.
   std::vector<unsigned> programsOf(const Unit &Code) const;
+  bool isIn(const Unit &Code, unsigned Program) const;
   bool inOneProgram(const Unit &First, const Unit &Second) const;
   /// The host and shader units of every program that holds this unit.
   std::vector<const Unit *> unitsAround(const Unit &Code) const;

@@ -195,8 +195,11 @@ void Selector::selectForCheck(const Placed &Each) {
       Found.DepthSpace == Space::Shadow && !Each.IsEngine &&
       llvm::all_of(Each.Programs, [&](unsigned Program) { return keepsShadowForward(Program); });
   Result.ShadowStaysForward |= StaysForward;
-  if (Found.Direction == Polarity::Neither || Found.IsForwardAsset ||
-      (Found.Direction == Polarity::Forward && !StaysForward)) {
+  const bool AwaitsMigration = !Each.IsEngine && Result.Project != Standing::Forward &&
+                               llvm::all_of(Each.Programs, [&](unsigned Program) { return standingOf(Program) == Standing::Forward; });
+  if (Found.Direction == Polarity::Forward && AwaitsMigration) {
+    addForReview(Found, "This program is forward throughout: move all of it with `revz migrate`.");
+  } else if (Found.Direction == Polarity::Neither || Found.IsForwardAsset || (Found.Direction == Polarity::Forward && !StaysForward)) {
     Result.Sites.push_back(Found);
   } else if (Found.Direction == Polarity::Reversed && StaysForward && !Each.Switch) {
     Site Stray = Found;

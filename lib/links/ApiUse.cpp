@@ -174,6 +174,11 @@ Answer ApiUse::usesDepth(const Unit &Code) {
       return Answer::Yes;
     AllInView &= Hosts.hasEntry(Program) && ofProgram(Program).OwnsDevice;
   }
+  // A context that is set up for a program with depth gets a new clip range, whoever else uses it.
+  for (const HostPrograms::File &Host : Hosts.files())
+    if (AllInView && Host.Programs.anyCommon(Programs) && ofFile(Host).OwnsDevice && ofFile(Host).OpenGlNames > 0)
+      for (const unsigned Other : Host.Programs.set_bits())
+        AllInView &= !ofProgram(Other).TouchesDepth;
   return AllInView ? Answer::No : Answer::Unknown;
 }
 

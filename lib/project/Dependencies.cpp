@@ -8,8 +8,8 @@ namespace revz {
 
 static uint64_t digestOf(const SourceFile *File) { return File ? File->digest() : 0; }
 
-static uint64_t digestOf(const std::vector<std::string> &Paths) {
-  return llvm::xxh3_64bits(llvm::join(Paths, "//"));
+uint64_t digestOf(const std::vector<std::string> &Texts) {
+  return llvm::xxh3_64bits(llvm::join(Texts, "//"));
 }
 
 bool Dependencies::holdIn(Sources &Files) const {
@@ -17,7 +17,8 @@ bool Dependencies::holdIn(Sources &Files) const {
   const auto ResolvesAlike = [&](const Include &Asked) {
     return Files.resolveInclude(Asked.Spelling, Asked.From).value_or("") == Asked.Resolved;
   };
-  return std::ranges::all_of(Digests, IsUnchanged) && std::ranges::all_of(Includes, ResolvesAlike) &&
+  const auto IsSameRelease = [&](const auto &Read) { return digestOf(Files.libraryHeaders(Read.first)) == Read.second; };
+  return std::ranges::all_of(Digests, IsUnchanged) && std::ranges::all_of(Libraries, IsSameRelease) && std::ranges::all_of(Includes, ResolvesAlike) &&
          (ListingDigest == 0 || ListingDigest == digestOf(Files.paths()));
 }
 
@@ -41,7 +42,7 @@ const std::vector<std::string> &RecordingSources::paths() {
 }
 
 Dependencies RecordingSources::dependencies() const {
-  return {{Digests.begin(), Digests.end()}, {Includes.begin(), Includes.end()}, ListingDigest};
+  return {{Digests.begin(), Digests.end()}, {Includes.begin(), Includes.end()}, {}, ListingDigest};
 }
 
 } // namespace revz

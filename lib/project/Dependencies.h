@@ -19,18 +19,21 @@ struct Dependencies {
 
   std::vector<std::pair<std::string, uint64_t>> Digests; ///< Zero for a file that is not there.
   std::vector<Include> Includes;
+  std::vector<std::pair<std::string, uint64_t>> Libraries; ///< Vendored headers, by their spelling.
   uint64_t ListingDigest = 0; ///< Zero if the list of files was not looked at.
 
   bool holdIn(Sources &Files) const;
 };
+
+uint64_t digestOf(const std::vector<std::string> &Texts);
 
 inline auto fieldsOf(Dependencies::Include &Value) {
   auto &[Spelling, From, Resolved] = Value;
   return std::tie(Spelling, From, Resolved);
 }
 inline auto fieldsOf(Dependencies &Value) {
-  auto &[Digests, Includes, ListingDigest] = Value;
-  return std::tie(Digests, Includes, ListingDigest);
+  auto &[Digests, Includes, Libraries, ListingDigest] = Value;
+  return std::tie(Digests, Includes, Libraries, ListingDigest);
 }
 
 /// Passes questions on to other sources, and notes the answers.

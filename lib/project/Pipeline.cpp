@@ -82,6 +82,8 @@ Dependencies Pipeline::dependencies() const {
   for (const auto &[Path, File] : Files.loaded())
     if (!mayBeSource(Path))
       Used.Digests.emplace_back(Path, File.digest());
+  for (const auto &[Spelling, Texts] : Files.libraries())
+    Used.Libraries.emplace_back(Spelling, digestOf(Texts));
   return Used;
 }
 

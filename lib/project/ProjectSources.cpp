@@ -1,6 +1,8 @@
 #include "lib/project/ProjectSources.h"
 
 #include "lib/project/Limits.h"
+#include "lib/source/Paths.h"
+#include "lib/source/Words.h"
 
 #include <algorithm>
 
@@ -22,6 +24,31 @@ const SourceFile *ProjectSources::read(const std::string &Path) {
     std::string().swap(Bytes);
   }
   return &Loaded.try_emplace(Path, Path, std::move(Bytes)).first->second;
+}
+
+/// Enters only folders that lead to the header, so no link is followed and no large library is walked.
+static void findHeader(FileTree &Tree, const std::string &Path, FileTree::Kind Is, const std::string &Spelling,
+                       int Detours, std::vector<std::string> &Texts) {
+  if (Is == FileTree::Kind::File && (Path == Spelling || Path.ends_with("/" + Spelling)))
+    Texts.push_back(Tree.read(Path).value_or(""));
+  if (Is != FileTree::Kind::Folder && Is != FileTree::Kind::Submodule)
+    return;
+  const std::string Name(fileNameOf(Path));
+  const bool LeadsThere = Spelling.find(Name + "/") != std::string::npos || isOneOf(Name, {"include", "includes"}) ||
+                          mentions(Name, {std::string_view(Spelling).substr(0, Spelling.find('/'))});
+  if (LeadsThere || Detours-- > 0)
+    for (const FileTree::Entry &Inner : Tree.list(Path))
+      findHeader(Tree, joinPath(Path, Inner.Name), Inner.Is, Spelling, Detours, Texts);
+}
+
+const std::vector<std::string> &ProjectSources::libraryHeaders(const std::string &Spelling) {
+  const auto [Slot, IsNew] = Libraries.try_emplace(Spelling);
+  if (IsNew)
+    for (const std::string &Path : Listed.Vendored)
+      for (const FileTree::Entry &Sibling : Tree->list(std::string(folderOf(Path))))
+        if (Sibling.Name == fileNameOf(Path))
+          findHeader(*Tree, Path, Sibling.Is, Spelling, 1, Slot->second);
+  return Slot->second;
 }
 
 void ProjectSources::adopt(SourceFile File) {

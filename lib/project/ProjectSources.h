@@ -14,6 +14,7 @@ public:
   const SourceFile *read(const std::string &Path) override;
   std::optional<std::string> resolveInclude(std::string_view Spelling, const std::string &From) override;
   const std::vector<std::string> &paths() override { return Listed.Files; }
+  const std::vector<std::string> &libraryHeaders(const std::string &Spelling) override;
 
   const Listing &listing() const { return Listed; }
   /// Serves File, though it may not be listed.
@@ -22,6 +23,8 @@ public:
   const std::unordered_map<std::string, SourceFile> &loaded() const { return Loaded; }
   /// Those of them that are past the size limit.
   const std::vector<std::string> &oversized() const { return Oversized; }
+  /// The library headers asked for so far.
+  const std::map<std::string, std::vector<std::string>> &libraries() const { return Libraries; }
 
 private:
   std::shared_ptr<FileTree> Tree;
@@ -30,6 +33,7 @@ private:
   std::optional<IncludeResolver> Resolver;
   std::unordered_map<std::string, SourceFile> Loaded;
   std::vector<std::string> Oversized;
+  std::map<std::string, std::vector<std::string>> Libraries;
 };
 
 } // namespace revz

@@ -57,6 +57,11 @@ public:
   virtual std::optional<std::string> resolveInclude(std::string_view Spelling, const std::string &From) = 0;
   /// Every file of the project that is neither ignored nor vendored, source or not, sorted.
   virtual const std::vector<std::string> &paths() = 0;
+  /// The text of each vendored header that `#include <Spelling>` may mean. It shows what a release offers.
+  virtual const std::vector<std::string> &libraryHeaders(const std::string & /*Spelling*/) {
+    static const std::vector<std::string> None;
+    return None;
+  }
 
   std::string_view text(const Span &Where) {
     return std::string_view(read(Where.Path)->text()).substr(Where.Begin, Where.End - Where.Begin);
