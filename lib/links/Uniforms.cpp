@@ -62,7 +62,7 @@ bool Uniforms::isForAnotherShader(Node Call, const Unit &Shader) {
   const auto IsFor = [&](const Unit *Each) {
     return isHolder(Call[0], *Each) || isHolder(Call.argument(0), *Each);
   };
-  return !IsFor(&Shader) && llvm::any_of(Shaders.shadersOf(Hosts.at(Call.unit().path())), IsFor);
+  return Call && !IsFor(&Shader) && llvm::any_of(Shaders.shadersOf(Hosts.at(Call.unit().path())), IsFor);
 }
 
 /// `&matrix[0][0]` stands for the matrix.
