@@ -43,6 +43,22 @@ static bool declares(const Unit &Header, Node Definition) {
   });
 }
 
+/// A launcher includes one of many samples' sources, each under its own #if. They stay programs of their own.
+static std::vector<Node> includesOf(const Unit &Code) {
+  constexpr std::ptrdiff_t MostPlatforms = 8;
+  std::vector<Node> Includes = Code.root().children(Op::Include);
+  const std::vector<Node> Branches = Code.root().children(Op::Branch);
+  const auto IsChosenSource = [&](Node Include) {
+    return !Include.detail().empty() && isSource(Include.detail()) &&
+           std::ranges::any_of(Branches, [&](Node Branch) {
+             return !Branch.text().starts_with('!') && Branch.span().contains(Include.span());
+           });
+  };
+  if (std::ranges::count_if(Includes, IsChosenSource) > MostPlatforms)
+    std::erase_if(Includes, IsChosenSource);
+  return Includes;
+}
+
 HostPrograms::HostPrograms(std::span<const Unit> Units) {
   for (const Unit &Code : Units) {
     if (Code.isShader())
@@ -55,7 +71,7 @@ HostPrograms::HostPrograms(std::span<const Unit> Units) {
   }
   for (File &Each : Files) {
     for (const Unit *Code : Each.Units)
-      for (const Node Include : Code->root().children(Op::Include))
+      for (const Node Include : includesOf(*Code))
         if (const auto Found = ByPath.find(Include.detail()); Found != ByPath.end())
           Each.Needs.push_back(Found->second);
     Includes.push_back(Each.Needs);

@@ -57,6 +57,8 @@ static uint64_t checksumOf(uint64_t KeyHash, std::string_view Value) {
   return KeyHash ^ llvm::xxh3_64bits(Value);
 }
 
+bool Cache::Bundle::has(std::string_view Key) const { return Slots.contains(llvm::xxh3_64bits(Key)); }
+
 std::optional<wire::SharedBytes> Cache::Bundle::find(std::string_view Key) const {
   const auto Found = Slots.find(llvm::xxh3_64bits(Key));
   if (Found == Slots.end() || Found->second.Checksum != checksumOf(Found->first, Found->second.Value))

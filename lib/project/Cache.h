@@ -16,6 +16,7 @@ public:
   /// Values that are kept in one file, which is mapped into memory.
   class Bundle {
   public:
+    bool has(std::string_view Key) const;
     std::optional<wire::SharedBytes> find(std::string_view Key) const;
 
   private:

@@ -6,6 +6,7 @@
 
 #include <git2.h>
 #include <llvm/Support/FileSystem.h>
+#include <set>
 
 namespace revz {
 
@@ -77,6 +78,23 @@ std::optional<std::string> GitTree::read(const std::string &Path) {
   if (haveSameContents(File, find(Git->stagedIndex(), Path)) && !hasUnstagedChanges(Path))
     return Disk->read(Path);
   return contentsOf(*File);
+}
+
+std::vector<std::string> GitTree::stagedPaths() const {
+  std::set<std::string> Paths;
+  git_index *const Staged = Git->stagedIndex(), *const Committed = Git->committedIndex();
+  for (git_index *Listed : {Staged, Committed})
+    for (size_t At = 0; Listed && At < git_index_entrycount(Listed); ++At) {
+      const git_index_entry &File = *git_index_get_byindex(Listed, At);
+      git_index *const Other = Listed == Staged ? Committed : Staged;
+      // Where nothing was added or deleted, the two lists are in step.
+      const git_index_entry *Beside = Other ? git_index_get_byindex(Other, At) : nullptr;
+      if (haveSameContents(&File, Beside) && std::string_view(File.path) == Beside->path)
+        continue;
+      if (isWithin(File.path, Prefix) && isStaged(relativePath(File.path, Prefix)))
+        Paths.insert(relativePath(File.path, Prefix));
+    }
+  return {Paths.begin(), Paths.end()};
 }
 
 bool GitTree::isStaged(const std::string &Path) const {

@@ -23,6 +23,8 @@ public:
   std::optional<std::string> targetOf(const std::string &Link) override;
   std::optional<std::string> read(const std::string &Path) override;
 
+  /// The files that the index adds, changes or deletes, sorted.
+  std::vector<std::string> stagedPaths() const;
   bool isStaged(const std::string &Path) const;
   bool hasUnstagedChanges(const std::string &Path) const;
 

@@ -85,9 +85,10 @@ ParserPool::ParserPool(const Cache &Stored, unsigned Jobs, WorkerLimits Limits) 
 }
 
 void ParserPool::share(size_t Count, const std::function<void(size_t, WorkerProcess &)> &Work) {
-  std::atomic<size_t> Next = 0;
+  std::atomic<size_t> Next = Workers.size();
+  // Each lane's first index is its own, so the first worker, which may be running already, gets index 0.
   const auto Lane = [&](size_t Number) {
-    for (size_t At = Next++; At < Count; At = Next++)
+    for (size_t At = Number; At < Count; At = Next++)
       Work(At, Workers[Number]);
   };
   std::vector<std::future<void>> Others;
@@ -104,34 +105,36 @@ std::vector<ParsedFile> ParserPool::parse(std::vector<ParseTask> Tasks, Sources 
   LockedSources Files(Unlocked);
   const Cache::Bundle Bundled = BundleName.empty() ? Cache::Bundle() : Stored.loadBundle(BundleName);
   std::vector<Slot> Slots(Tasks.size());
-  share(Tasks.size(), [&](size_t At, WorkerProcess &) {
-    Slot &Each = Slots[At];
-    Each.Key = keyOf(Tasks[At], Files);
-    if (!Each.accept(Bundled.find(Each.Key), Slot::Origin::Bundle, Files))
-      Each.accept(Stored.load(Each.Key), Slot::Origin::OwnFile, Files);
-  });
-
-  // The largest go first, so that the workers end together.
-  std::vector<std::pair<size_t, size_t>> MissingBySize;
-  for (size_t At = 0; At < Tasks.size(); ++At)
-    if (Slots[At].From == Slot::Origin::Nowhere)
-      MissingBySize.emplace_back(Files.read(Tasks[At].Path)->text().size(), At);
-  std::ranges::sort(MissingBySize, std::greater());
+  // New files go first, so that they are parsed while the others load, and large ones before small ones, so
+  // that the workers end together.
+  std::vector<std::tuple<bool, size_t, size_t>> Order;
+  for (size_t At = 0; At < Tasks.size(); ++At) {
+    Slots[At].Key = keyOf(Tasks[At], Files);
+    Order.emplace_back(!Bundled.has(Slots[At].Key), Files.read(Tasks[At].Path)->text().size(), At);
+  }
+  std::ranges::sort(Order, std::greater());
 
   ++Generation;
   std::mutex Reporting;
   size_t Finished = 0;
-  share(MissingBySize.size(), [&](size_t Turn, WorkerProcess &Worker) {
-    const size_t At = MissingBySize[Turn].second;
+  std::atomic<size_t> Uncached = Tasks.size();
+  share(Order.size(), [&](size_t Turn, WorkerProcess &Worker) {
+    const size_t At = std::get<2>(Order[Turn]);
+    Slot &Each = Slots[At];
+    if (Each.accept(Bundled.find(Each.Key), Slot::Origin::Bundle, Files) ||
+        Each.accept(Stored.load(Each.Key), Slot::Origin::OwnFile, Files)) {
+      --Uncached;
+      return;
+    }
     Tasks[At].Generation = Generation;
     WorkerProcess::Answer Given = Worker.perform(Tasks[At], Files);
-    if (!Slots[At].accept(wire::SharedBytes::of(std::move(Given.Reply)), Slot::Origin::Worker, Files)) {
-      Slots[At].Result = {{{}, {{{Tasks[At].Path}, Given.Failure}}}, /*Failed=*/true};
+    if (!Each.accept(wire::SharedBytes::of(std::move(Given.Reply)), Slot::Origin::Worker, Files)) {
+      Each.Result = {{{}, {{{Tasks[At].Path}, Given.Failure}}}, /*Failed=*/true};
       Crashed = true;
     }
     const std::lock_guard Lock(Reporting);
     if (Report)
-      Report(++Finished, MissingBySize.size());
+      Report(++Finished, Uncached);
   });
 
   save(Slots, Stored, BundleName);

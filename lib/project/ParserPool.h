@@ -25,6 +25,7 @@ public:
   std::vector<ParsedFile> parse(std::vector<ParseTask> Tasks, Sources &Files,
                                 const std::string &BundleName = "",
                                 const std::function<void(size_t, size_t)> &Report = {});
+  void startWorker() { Workers.front().start(); }
   bool hasCrashed() const { return Crashed; }
 
 private:

@@ -3,6 +3,7 @@
 #include "lib/project/EditedSources.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace revz {
 
@@ -30,7 +31,9 @@ ParseTask Pipeline::taskFor(const std::string &Path) const {
   return Job;
 }
 
-void Pipeline::parseProject(Outcome &Result, const Progress &Report) {
+std::span<const Unit> Pipeline::parse(const Progress &Report) {
+  if (std::exchange(IsParsed, true))
+    return Units;
   std::vector<ParseTask> Tasks;
   for (const std::string &Path : Files.paths()) {
     const FileKind Kind = mayBeSource(Path) ? kindOf(*Files.read(Path)) : FileKind::Other;
@@ -47,6 +50,7 @@ void Pipeline::parseProject(Outcome &Result, const Progress &Report) {
     if (Results[At].Failed)
       Result.Failed.push_back(Tasks[At].Path);
   }
+  return Units;
 }
 
 std::vector<Unit> Pipeline::parseEdited(const std::vector<Edit> &Edits) {
@@ -55,12 +59,12 @@ std::vector<Unit> Pipeline::parseEdited(const std::vector<Edit> &Edits) {
   for (const std::string &Path : filesToParseAgain(Edits, Units))
     Tasks.push_back(taskFor(Path));
   std::vector<Unit> Changed;
-  for (ParsedFile &Result : Parsers.parse(std::move(Tasks), Edited))
-    moveTo(Changed, Result.Code.Units);
+  for (ParsedFile &Again : Parsers.parse(std::move(Tasks), Edited))
+    moveTo(Changed, Again.Code.Units);
   return Changed;
 }
 
-void Pipeline::sumUp(Outcome &Result) {
+void Pipeline::sumUp() {
   for (const std::string &Path : Files.oversized())
     if (isHostPath(Path) || kindOf(*Files.read(Path)) != FileKind::Other) {
       Result.Failed.push_back(Path);
@@ -87,9 +91,10 @@ Dependencies Pipeline::dependencies() const {
   return Used;
 }
 
-Outcome Pipeline::run(Command Mode, const std::function<void(Analysis &)> &Use, const Progress &Report) {
-  Outcome Result;
-  parseProject(Result, Report);
+Outcome Pipeline::run(Command Mode, const std::function<void(Analysis &)> &Use,
+                      const std::vector<std::string> &SetAside) {
+  const auto IsSetAside = [&](std::string_view Path) { return std::ranges::binary_search(SetAside, Path); };
+  std::erase_if(Units, [&](const Unit &Each) { return IsSetAside(Each.path()); });
   const Program Code(Units);
   const Links Linked(Code, Files);
   Analysis Run{Mode, Settings, Files,
@@ -99,8 +104,9 @@ Outcome Pipeline::run(Command Mode, const std::function<void(Analysis &)> &Use, 
   Result.Chosen = selectSites(Run);
   Result.Sites = std::move(Run.Sites);
   Result.Gaps = std::move(Run.Gaps);
-  sumUp(Result);
-  return Result;
+  sumUp();
+  std::erase_if(Result.Marked, IsSetAside);
+  return std::move(Result);
 }
 
 } // namespace revz

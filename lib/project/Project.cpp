@@ -1,6 +1,7 @@
 #include "lib/project/Project.h"
 
 #include "lib/project/ConfigFile.h"
+#include "lib/project/Focus.h"
 #include "lib/project/GitTree.h"
 #include "lib/project/Pipeline.h"
 #include "lib/project/Repository.h"
@@ -24,10 +25,13 @@ struct Project::State {
   Cache Stored;
   Config Settings;
   std::shared_ptr<ProjectSources> Files;
+  /// The files that a focused analysis leaves out.
+  std::vector<std::string> SetAside;
 
   void load(const std::shared_ptr<FileTree> &Tree);
   std::optional<SourceFile> readConfig(FileTree &Tree) const;
   std::string outcomeKey(Command Mode) const;
+  void focus(Pipeline &Stages, const Progress &Report);
 };
 
 std::optional<SourceFile> Project::State::readConfig(FileTree &Tree) const {
@@ -71,12 +75,24 @@ std::string Project::State::outcomeKey(Command Mode) const {
       Digests.push_back(Files->read(Path)->digest());
   std::string Key = wire::Writer::of(Mode, Settings.Text, Settings.KeepShadowForward, Settings.InfiniteFar,
                                      Settings.Defines, Settings.IncludePaths, Listed.Files, Listed.Vendored,
-                                     Digests, Files->oversized());
+                                     Digests, Files->oversized(), SetAside);
   for (const auto &[Link, Target] : Listed.Links)
     Key += wire::Writer::of(Link, Target);
   for (const auto &[Path, Defines] : Build.DefinesByFile)
     Key += wire::Writer::of(Path, Defines);
   return Key;
+}
+
+void Project::State::focus(Pipeline &Stages, const Progress &Report) {
+  std::vector<std::string> Changed = Index->stagedPaths();
+  if (std::ranges::any_of(Changed, mayBeSource))
+    Stages.expectWork();
+  const std::span<const Unit> Units = Stages.parse(Report);
+  // A file that is there, and that no parser has read, changes no unit.
+  std::erase_if(Changed, [&](const std::string &Path) {
+    return !Files->loaded().contains(Path) && std::ranges::binary_search(Files->paths(), Path);
+  });
+  SetAside = filesApartFrom(Changed, Units);
 }
 
 Project::Project(const ProjectOptions &Options) : Self(std::make_unique<State>()) {
@@ -125,6 +141,9 @@ bool Project::isRequested(const std::string &Path) const {
 }
 
 Outcome Project::analyze(Command Mode, const Progress &Report) {
+  Pipeline Stages(root(), config(), Self->Build, *Self->Files, Self->Stored, Self->Options);
+  if (Self->Options.Staged && Self->Options.Focused)
+    Self->focus(Stages, Report);
   const std::string Key = Self->outcomeKey(Mode);
   if (const std::optional<wire::SharedBytes> Bytes = Self->Stored.load(Key)) {
     wire::Reader In(*Bytes);
@@ -134,8 +153,8 @@ Outcome Project::analyze(Command Mode, const Progress &Report) {
       return Known;
   }
 
-  Pipeline Stages(root(), config(), Self->Build, *Self->Files, Self->Stored, Self->Options);
-  Outcome Result = Stages.run(Mode, runRules, Report);
+  Stages.parse(Report);
+  Outcome Result = Stages.run(Mode, runRules, Self->SetAside);
   if (Stages.isRepeatable())
     Self->Stored.store(Key, wire::Writer::of(Stages.dependencies(), Result));
   Self->Stored.prune();
@@ -143,7 +162,9 @@ Outcome Project::analyze(Command Mode, const Progress &Report) {
 }
 
 void Project::inspect(Command Mode, const std::function<void(Analysis &)> &Use, const Progress &Report) {
-  Pipeline(root(), config(), Self->Build, *Self->Files, Self->Stored, Self->Options).run(Mode, Use, Report);
+  Pipeline Stages(root(), config(), Self->Build, *Self->Files, Self->Stored, Self->Options);
+  Stages.parse(Report);
+  Stages.run(Mode, Use);
   Self->Stored.prune();
 }
 
@@ -157,6 +178,8 @@ std::unique_ptr<Project> Project::lastCommit() const {
   if (!Self->Git->committedIndex())
     return nullptr;
   auto Earlier = std::make_unique<State>(*Self);
+  // Findings can be compared only if the same files are set aside.
+  Earlier->Options.Focused = false;
   try {
     Earlier->load(std::make_shared<GitTree>(root(), Self->Git, GitTree::Revision::Committed));
   } catch (const Error &) {

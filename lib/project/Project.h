@@ -16,6 +16,9 @@ struct ProjectOptions {
   unsigned Jobs = 0; ///< Zero for one per core.
   bool UseCache = true;
   bool Staged = false; ///< Read the files from git's index.
+  /// With Staged, leave out the programs that the staged files have nothing to do with. An edit to code that
+  /// those programs share could then be wrong for them, so this is for reports only.
+  bool Focused = false;
   bool KeepShadowForward = false;
   bool InfiniteFar = false;
   WorkerLimits Limits;

@@ -12,6 +12,7 @@ namespace revz {
 struct WorkerProcess::Child {
   std::optional<Channel> Line;
   llvm::sys::ProcessInfo Process;
+  bool IsFresh = true;
 
   explicit Child(WorkerLimits Limits) {
     // Another child started meanwhile would inherit this one's end, and so hide its death.
@@ -57,6 +58,11 @@ static std::string answer(Request Asked, wire::Reader &Question, Sources &Files)
 WorkerProcess::WorkerProcess(WorkerLimits Limits) : Limits(Limits) {}
 WorkerProcess::~WorkerProcess() = default;
 
+void WorkerProcess::start() {
+  if (!Running && canStartWorkers())
+    Running = std::make_unique<Child>(Limits);
+}
+
 std::optional<std::string> WorkerProcess::converse(const ParseTask &Job, Sources &Files) {
   const Channel &Line = *Running->Line;
   Line.send(wire::Writer::of(Job));
@@ -82,9 +88,8 @@ std::string WorkerProcess::failureOf(int Status) const {
 WorkerProcess::Answer WorkerProcess::perform(const ParseTask &Job, Sources &Files) {
   if (!canStartWorkers())
     return {.Reply = performTask(Job, Files)};
-  const bool IsFresh = !Running;
-  if (IsFresh)
-    Running = std::make_unique<Child>(Limits);
+  start();
+  const bool IsFresh = std::exchange(Running->IsFresh, false);
   if (std::optional<std::string> Reply = converse(Job, Files))
     return {.Reply = std::move(*Reply)};
 

@@ -18,6 +18,7 @@ public:
   explicit WorkerProcess(WorkerLimits Limits);
   ~WorkerProcess();
 
+  void start();
   Answer perform(const ParseTask &Job, Sources &Files);
 
 private:

@@ -1,6 +1,7 @@
 #include "lib/source/Words.h"
 
 #include <algorithm>
+#include <bitset>
 #include <llvm/ADT/StringExtras.h>
 
 namespace revz {
@@ -31,9 +32,20 @@ bool hasWord(std::string_view Name, std::initializer_list<std::string_view> Want
 }
 
 bool mentions(std::string_view Name, std::initializer_list<std::string_view> Parts) {
-  return std::ranges::any_of(Parts, [&](std::string_view Part) {
-    return !std::ranges::search(Name, Part, {}, [](char C) { return llvm::toLower(C); }).empty();
-  });
+  // This is asked of every name in a project, so one pass finds the places where a part could start.
+  std::bitset<256> Initials;
+  for (const std::string_view Part : Parts)
+    Initials[static_cast<unsigned char>(Part.empty() ? 0 : Part[0])] = true;
+  for (size_t At = 0; At < Name.size(); ++At) {
+    const char Initial = llvm::toLower(Name[At]);
+    if (!Initials[static_cast<unsigned char>(Initial)])
+      continue;
+    for (const std::string_view Part : Parts)
+      if (Part.starts_with(Initial) &&
+          std::ranges::equal(Name.substr(At, Part.size()), Part, {}, [](char C) { return llvm::toLower(C); }))
+        return true;
+  }
+  return false;
 }
 
 bool isOneOf(std::string_view Name, std::initializer_list<std::string_view> Choices) {
