@@ -64,10 +64,11 @@ void addInclude(Analysis &Run, Node Place, const std::string &Header, std::vecto
   const Node Root = Place.unit().root();
   // C++ has the C library's `<stdio.h>` as `<cstdio>` too.
   const std::string Alias = "c" + std::string(stemOf(Header));
+  for (const Unit *Seen : Run.Linked.unitsIncludedBy(Place.unit()))
+    if (!Seen->named(Header).empty() || !Seen->named(Alias).empty())
+      return;
   Node Last;
   for (const Node Include : Root.children(Op::Include)) {
-    if (Include.text() == Header || Include.text() == Alias)
-      return;
     const auto Hides = [&](Node Branch) {
       return Branch.span().contains(Include.span()) && !Branch.span().contains(Place.span());
     };

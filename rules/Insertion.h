@@ -13,7 +13,7 @@ std::string fillIn(std::string Text, const std::vector<std::pair<std::string_vie
 Edit insertBefore(Node Statement, std::string_view Lines, Sources &Files);
 Edit insertAfter(Node Statement, std::string_view Lines, Sources &Files);
 
-/// Adds `#include <Header>` to Place's file, unless the file has it already.
+/// Adds `#include <Header>` to Place's file, unless it or its headers have it already.
 void addInclude(Analysis &Run, Node Place, const std::string &Header, std::vector<Edit> &Edits);
 
 Span spanWithParentheses(Node Expression, Sources &Files);

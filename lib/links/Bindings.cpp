@@ -59,11 +59,22 @@ Bindings::Candidates Bindings::byGlState(Node Resource, int Unit) {
   return Drawn.Origin || Drawn.HasUnknown ? Drawn : Undrawn;
 }
 
+/// Whether two places are in one statement, or set fields of one variable.
+static bool describeOnePipeline(const Program &Code, Node First, Node Second) {
+  const auto Filled = [&](Node Place) {
+    const Node Statement = statementOf(Place);
+    const bool SetsField = Statement.is(Op::Assign) && Statement[0].is(Op::Member);
+    const Node Variable = SetsField ? Code.declarationOf(accessPathOf(Statement[0]).Root) : Node();
+    return Variable && isLocal(Variable) ? Variable : Statement;
+  };
+  return Filled(First) == Filled(Second);
+}
+
 /// Slot numbers repeat from pass to pass, so the writes nearest to where the shader is loaded count.
 Bindings::Candidates Bindings::bySlot(Node Resource, int Slot) {
   const std::vector<Node> &Mentions = Shaders.mentionsOf(Resource.unit());
   const bool IsInFirstSet = isOneOf(Resource.tag("set").detail(), {"", "0"});
-  Candidates InFunction, InFile, InProgram{.IsCertain = false};
+  Candidates InDescription, InFunction, InFile, InProgram{.IsCertain = false};
   for (const Unit *Host : Hosts.unitsOf(Shaders.programsOf(Resource.unit()))) {
     const bool LoadsShader = llvm::any_of(Mentions, [&](Node Mention) { return &Mention.unit() == Host; });
     if (!LoadsShader && !suggestsDepth(Resource.text()))
@@ -71,15 +82,18 @@ Bindings::Candidates Bindings::bySlot(Node Resource, int Slot) {
     for (const SlotWrite &Write : cached(Writes, Host, [&] { return slotWritesIn(Code, *Host); })) {
       if (Write.Slot != Slot)
         continue;
+      if (llvm::any_of(Mentions,
+                       [&](Node Mention) { return describeOnePipeline(Code, Mention, Write.Texture); }))
+        add(InDescription, {Write.Texture});
       const Node Function = Write.Texture.enclosing(Op::Function);
       if (llvm::any_of(Mentions, [&](Node Mention) { return isWithin(Mention, Function); }))
         add(InFunction, {Write.Texture});
       add(LoadsShader ? InFile : InProgram, {Write.Texture});
     }
   }
-  for (Candidates *Found : {&InFunction, &InFile}) {
+  for (Candidates *Found : {&InDescription, &InFunction, &InFile}) {
     Found->IsCertain &= IsInFirstSet && !Found->HasUnknown && Found->Origin.Holds != Content::Mixed;
-    if (Found->Origin)
+    if (Found->Origin || (Found == &InDescription && Found->HasUnknown))
       return *Found;
   }
   return InProgram;

@@ -13,8 +13,9 @@ static constexpr unsigned ScalarSize = 4, RegisterSize = 16;
 static unsigned sizeOfType(llvm::StringRef Type) {
   Type = Type.substr(Type.rfind(':') + 1);
   const std::string Name = Type.lower();
-  if (isOneOf(Name, {"float", "int", "uint", "unsigned", "unsignedint", "bool", "int32_t", "uint32_t", "uint32",
-                     "int32", "f32", "u32", "s32", "i32", "glfloat", "glint", "gluint", "vkbool32", "dword"}))
+  if (isOneOf(Name,
+              {"float", "int", "uint", "unsigned", "unsignedint", "bool", "int32_t", "uint32_t", "uint32",
+               "int32", "f32", "u32", "s32", "i32", "glfloat", "glint", "gluint", "vkbool32", "dword"}))
     return ScalarSize;
   if (isOneOf(Name, {"matrix", "xmmatrix", "d3dxmatrix"}))
     return 4 * RegisterSize;
@@ -45,9 +46,12 @@ std::vector<PlacedField> layoutOf(Node Record) {
     const auto [Type, Extent] = llvm::StringRef(Field.detail()).split('[');
     unsigned Size = Field.has(Pointer) ? 0 : sizeOfType(Type), Count = 1;
     constexpr unsigned LongestArray = 1 << 16;
-    if (Size == 0 || (!Extent.empty() && (Extent.drop_back().getAsInteger(10, Count) || Count > LongestArray)))
+    if (Size == 0 ||
+        (!Extent.empty() && (Extent.drop_back().getAsInteger(10, Count) || Count > LongestArray)))
       break;
     Offset = alignedOffset(Offset, Size, !Extent.empty(), Record.unit().info().Lang);
+    if (unsigned Reflected = 0; !llvm::StringRef(Field.tag("offset").detail()).getAsInteger(10, Reflected))
+      Offset = Reflected;
     if (!Extent.empty() && Record.unit().isShader())
       Size = llvm::alignTo(Size, RegisterSize);
     Fields.push_back({Field, Offset, Size * Count});

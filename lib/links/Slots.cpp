@@ -14,11 +14,14 @@ static std::optional<int> integerOf(const Program &Code, Node Expression) {
   return Value && std::abs(*Value) < MostSlots ? std::optional(static_cast<int>(*Value)) : std::nullopt;
 }
 
-static bool isImageDescriptorType(std::string_view Name) {
-  return isOneOf(Name, {"VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER", "VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE",
-                        "VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT", "VK_DESCRIPTOR_TYPE_STORAGE_IMAGE",
-                        "eCombinedImageSampler", "eSampledImage", "eInputAttachment", "eStorageImage"});
-}
+static constexpr std::string_view ImageDescriptorTypes[] = {"VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER",
+                                                            "VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE",
+                                                            "VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT",
+                                                            "VK_DESCRIPTOR_TYPE_STORAGE_IMAGE",
+                                                            "eCombinedImageSampler",
+                                                            "eSampledImage",
+                                                            "eInputAttachment",
+                                                            "eStorageImage"};
 
 static bool isTextureSetter(std::string_view Name) {
   return mentions(Name, {"texture", "srv", "resource", "input_attachment"}) &&
@@ -92,14 +95,29 @@ static void addSetterWrites(const Program &Code, Node Call, std::vector<SlotWrit
   }
 }
 
+/// A function that describes one image, called in a list that is numbered from 0: `{uniforms(a),
+/// sampled(b)}`.
+static void addListedWrites(const Program &Code, Node Describer, const Unit &Host,
+                            std::vector<SlotWrite> &Writes) {
+  for (const Node Call : Code.callersOf(Describer))
+    if (&Call.unit() == &Host && Call.parent().is(Op::List) && !integerOf(Code, Call.argument(0)))
+      Writes.push_back({static_cast<int>(Call.indexInParent()), Call});
+}
+
 std::vector<SlotWrite> slotWritesIn(const Program &Code, const Unit &Host) {
   std::vector<SlotWrite> Writes;
   const auto Add = [&](const std::optional<SlotWrite> &Write) {
     if (Write)
       Writes.push_back(*Write);
   };
-  for (const Node Type : nodesWithText(Host, isImageDescriptorType))
-    Add(positionalWrite(Code, Type.parent()));
+  for (const std::string_view Name : ImageDescriptorTypes) {
+    for (const Node Type : Code.named(Name)) {
+      if (statementOf(Type).is(Op::Return))
+        addListedWrites(Code, functionAround(Type), Host, Writes);
+      else if (&Type.unit() == &Host)
+        Add(positionalWrite(Code, Type.parent()));
+    }
+  }
   for (const Node Field : Host.named("pImageInfo"))
     Add(fieldWrite(Code, Field));
   for (const Node Call : nodesWithText(Host, isTextureSetter))

@@ -24,6 +24,7 @@ public:
 private:
   void addPreferences(const FormatUse &First, const Preferences &Order);
   void addGroup(Group Uses);
+  void upgrade(const Group &Uses);
   void addWindowNotes();
   bool isFallback(Node Name) const;
   bool hasWiderFormat(const FormatUse &Use) const;
@@ -58,7 +59,8 @@ static Site noteAt(Node Place, std::string Message, std::string Advice) {
 }
 
 static constexpr const char *LeaveTheWindow =
-    "To gain precision, draw the scene into a framebuffer with a GL_DEPTH_COMPONENT32F attachment and blit its "
+    "To gain precision, draw the scene into a framebuffer with a GL_DEPTH_COMPONENT32F attachment and blit "
+    "its "
     "colour to the window. `revz explain depth-format` has the steps.";
 
 static bool isSixteenBit(const FormatUse &Use) { return hasWord(Use.Name.text(), {"16"}); }
@@ -80,11 +82,14 @@ Node FormatRule::biasFor(Node Name, bool InShadowsToo) {
     for (const ApiValue &Bias : Run.shared<ProjectApis>().withRole("bias"))
       for (const Origin &Source : originsOf(Run.Code, Bias.Value))
         if (Run.Code.constantOf(Source.Value) != 0 && !Source.Value.is(Op::List) &&
-            llvm::none_of(Source.Path, [&](Node Step) { return Step.is(Op::Param) && Step.initializer() == Source.Value; }))
+            llvm::none_of(Source.Path, [&](Node Step) {
+              return Step.is(Op::Param) && Step.initializer() == Source.Value;
+            }))
           Biases->push_back(Run.Linked.spaceOf(Bias.Place) == Space::Shadow ? Bias.Place : Source.Value);
   }
   for (const Node Bias : *Biases)
-    if (Run.Linked.inOneProgram(Bias.unit(), Name.unit()) && (InShadowsToo || Run.Linked.spaceOf(Bias) != Space::Shadow))
+    if (Run.Linked.inOneProgram(Bias.unit(), Name.unit()) &&
+        (InShadowsToo || Run.Linked.spaceOf(Bias) != Space::Shadow))
       return Bias;
   return {};
 }
@@ -111,7 +116,8 @@ Node FormatRule::blitToWindow(Node Name) const {
 }
 
 static bool readsBytes(Node Function) {
-  return !!findIn(Function, [](Node Part) { return mentions(Part.text(), {"usage_staging", "heap_type_readback"}); });
+  return !!findIn(Function,
+                  [](Node Part) { return mentions(Part.text(), {"usage_staging", "heap_type_readback"}); });
 }
 
 void FormatRule::weighDoubts(const Group &Uses, Site &Found) {
@@ -121,19 +127,24 @@ void FormatRule::weighDoubts(const Group &Uses, Site &Found) {
     Found.Advice = std::move(Advice);
     Found.Because.push_back({Where.span(), std::move(What)});
   };
-  const bool HasShadows = llvm::any_of(Uses, [&](const FormatUse *Use) { return Run.Linked.spaceOf(Use->Name) != Space::Scene; });
+  const bool HasShadows =
+      llvm::any_of(Uses, [&](const FormatUse *Use) { return Run.Linked.spaceOf(Use->Name) != Space::Scene; });
   if (const Node Bias = biasFor(First.Name, HasShadows))
-    Doubt(Bias, "a constant depth bias is in use", "A constant bias changes its unit with the format: tune it again after the change.");
+    Doubt(Bias, "a constant depth bias is in use",
+          "A constant bias changes its unit with the format: tune it again after the change.");
   for (const FormatUse &Test : All.Fixed) {
     const Node Parent = Test.Name.parent();
     const bool IsTested = Parent.is(Op::Case) || Parent.is(Op::Binary, "==") || Parent.is(Op::Binary, "!=");
-    if (IsTested && Test.Name.text() == First.Name.text() && Run.Linked.inOneProgram(Test.Name.unit(), First.Name.unit()) &&
+    if (IsTested && Test.Name.text() == First.Name.text() &&
+        Run.Linked.inOneProgram(Test.Name.unit(), First.Name.unit()) &&
         !findIn(functionAround(Parent), [&](Node Other) { return Other.text() == Test.Float; }))
-      Doubt(Test.Name, "this test does not know the float format", "Make the code that tests for this format handle `" + First.Float + "` too.");
+      Doubt(Test.Name, "this test does not know the float format",
+            "Make the code that tests for this format handle `" + First.Float + "` too.");
   }
   for (const FormatUse *Use : Uses)
     if (!Use->Family->text("views").empty() && readsBytes(functionAround(Use->Name)))
-      Doubt(Use->Name, "the buffer may be read back here", "Code that reads the buffer's bytes must read floats.");
+      Doubt(Use->Name, "the buffer may be read back here",
+            "Code that reads the buffer's bytes must read floats.");
   for (const Node Copy : callsIn(Run, Run.Linked.programsOf(First.Name.unit()), {"vkCmdCopyImageToBuffer"}))
     if (findIn(functionAround(Copy), [](Node Part) { return Part.text() == "VK_IMAGE_ASPECT_DEPTH_BIT"; }))
       Doubt(Copy, "depth is read back here", "Code that reads the buffer's bytes must read floats.");
@@ -146,7 +157,8 @@ void FormatRule::weighDoubts(const Group &Uses, Site &Found) {
 /// The float format moves to the front, or joins the list there, and the others stay as fallbacks.
 void FormatRule::addPreferences(const FormatUse &First, const Preferences &Order) {
   Site Found = siteAt(First.Name);
-  Found.Message = "`" + std::string(First.Name.text()) + "` is tried first, and in fixed point reverse-Z gains no precision";
+  Found.Message = "`" + std::string(First.Name.text()) +
+                  "` is tried first, and in fixed point reverse-Z gains no precision";
   auto Float = llvm::find_if(Order, [&](const auto &Names) { return Names[0].text() == First.Float; });
   const bool KeepsStencil = mentions(First.Float, {"s8", "stencil"});
   if (Float == Order.end() && !KeepsStencil)
@@ -155,7 +167,8 @@ void FormatRule::addPreferences(const FormatUse &First, const Preferences &Order
   if (Float != Order.end()) {
     for (auto Entry = Order.begin(); Entry <= Float; ++Entry)
       for (const Node Name : *Entry)
-        Found.Edits.push_back({Name.token(), {std::string((Entry == Order.begin() ? *Float : Entry[-1])[0].text())}});
+        Found.Edits.push_back(
+            {Name.token(), {std::string((Entry == Order.begin() ? *Float : Entry[-1])[0].text())}});
   } else if (First.Name.parent().is(Op::List) && !mentions(statementOf(First.Name).detail(), {"array"})) {
     const Span Qualifier{First.Name.span().Path, First.Name.span().Begin, First.Name.token().Begin};
     Found.Edits.push_back({Qualifier.front(), {std::string(Run.Files.text(Qualifier)) + First.Float + ", "}});
@@ -181,11 +194,13 @@ bool FormatRule::isFallback(Node Name) const {
 
 bool FormatRule::hasWiderFormat(const FormatUse &Use) const {
   const auto IsChosenNearby = [&](Node Other) {
-    return Run.Linked.inOneProgram(Other.unit(), Use.Name.unit()) && Run.Linked.spaceOf(Other) == Space::Scene &&
+    return Run.Linked.inOneProgram(Other.unit(), Use.Name.unit()) &&
+           Run.Linked.spaceOf(Other) == Space::Scene &&
            (!isOnlyInspected(All, Other) || !preferencesAround(All, Other).empty());
   };
-  return llvm::any_of(All.Float, IsChosenNearby) ||
-         llvm::any_of(All.Fixed, [&](const FormatUse &Other) { return !isSixteenBit(Other) && IsChosenNearby(Other.Name); });
+  return llvm::any_of(All.Float, IsChosenNearby) || llvm::any_of(All.Fixed, [&](const FormatUse &Other) {
+           return !isSixteenBit(Other) && IsChosenNearby(Other.Name);
+         });
 }
 
 void FormatRule::addGroup(Group Uses) {
@@ -196,21 +211,34 @@ void FormatRule::addGroup(Group Uses) {
              return !Other->IsView && functionAround(Other->Name) == functionAround(Use->Name);
            });
   });
-  // OpenGL's textures each have a format of their own. Elsewhere pipelines and views must agree with them.
+  // A pipeline must agree with the buffers that it draws to. Without pipelines, each buffer stands alone.
   const bool IsOpenGl = !Uses.empty() && !Uses.front()->Family->text("type").empty();
-  if (IsOpenGl || llvm::all_of(Uses, IsShadows))
-    std::erase_if(Uses, IsShadows);
-  if (Uses.empty())
+  const bool StandsAlone =
+      IsOpenGl || (Run.Code.occurs("D3D11_BIND_DEPTH_STENCIL") && !Run.Code.occurs("DSVFormat"));
+  Group Shadows, Scene;
+  for (const FormatUse *Use : Uses)
+    (IsShadows(Use) ? Shadows : Scene).push_back(Use);
+  if (Scene.empty())
     return;
+  upgrade(StandsAlone ? Scene : Uses);
+  // Shadow maps that took the scene's format get the offer too. Those with a format of their own keep it.
+  if (StandsAlone && !IsOpenGl && !Shadows.empty() && Run.Mode == Command::Migrate)
+    upgrade(Shadows);
+}
+
+void FormatRule::upgrade(const Group &Uses) {
+  const bool IsOpenGl = !Uses.front()->Family->text("type").empty();
   const FormatUse &First = **std::ranges::min_element(Uses, {}, [&](const FormatUse *Use) {
-    return std::pair(IsShadows(Use), Use->IsView);
+    return std::pair(Run.Linked.spaceOf(Use->Name) == Space::Shadow, Use->IsView);
   });
   if (isSixteenBit(First) && hasWiderFormat(First)) {
-    Run.Sites.push_back(noteAt(First.Name, siteAt(First.Name).Message, "If this buffer holds a deep scene, make it `" + First.Float + "`."));
+    Run.Sites.push_back(noteAt(First.Name, siteAt(First.Name).Message,
+                               "If this buffer holds a deep scene, make it `" + First.Float + "`."));
     return;
   }
   if (const Node Blit = IsOpenGl ? blitToWindow(First.Name) : Node()) {
-    Run.Sites.push_back(noteAt(First.Name, "this buffer is blitted to the window's, so it must stay fixed point", LeaveTheWindow));
+    Run.Sites.push_back(noteAt(
+        First.Name, "this buffer is blitted to the window's, so it must stay fixed point", LeaveTheWindow));
     Run.Sites.back().Because.push_back({Blit.span(), "a blit needs the same depth format on both sides"});
     return;
   }
@@ -221,7 +249,8 @@ void FormatRule::addGroup(Group Uses) {
     if (Run.Mode == Command::Check)
       continue;
     Site Found = siteAt(Use->Name);
-    std::tie(Found.Confidence, Found.Advice, Found.Because) = std::tie(Whole.Confidence, Whole.Advice, Whole.Because);
+    std::tie(Found.Confidence, Found.Advice, Found.Because) =
+        std::tie(Whole.Confidence, Whole.Advice, Whole.Because);
     addEdits(*Use, Found);
     Run.Sites.push_back(std::move(Found));
   }
@@ -242,7 +271,8 @@ void FormatRule::addWindowNotes() {
     Note(Use.Name);
   for (const GlSetup &Setup : findGlSetups(Run))
     if (llvm::none_of(Setup.Programs, [&](unsigned Program) { return WithOwnBuffer.contains(Program); }))
-      Run.Sites.push_back(noteAt(Setup.Start, "the scene uses the window's own depth buffer, which is fixed point", LeaveTheWindow));
+      Run.Sites.push_back(noteAt(
+          Setup.Start, "the scene uses the window's own depth buffer, which is fixed point", LeaveTheWindow));
 }
 
 void FormatRule::run() {

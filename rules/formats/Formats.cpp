@@ -23,7 +23,8 @@ static std::vector<Node> usesOfApiName(const Program &Code, const std::string &N
   return Uses;
 }
 
-/// The project's enumerator that stands for an API's format: `case Format::D24S8: return ...` or `D24S8 = ...`.
+/// The project's enumerator that stands for an API's format: `case Format::D24S8: return ...` or `D24S8 =
+/// ...`.
 static Node enumeratorFor(const Program &Code, Node ApiName) {
   if (ApiName.parent().is(Op::Enumerator))
     return ApiName.parent();
@@ -35,8 +36,8 @@ static Node enumeratorFor(const Program &Code, Node ApiName) {
   return Declaration.is(Op::Enumerator) ? Declaration : Node();
 }
 
-static void addNames(const Program &Code, const TableEntry &Family, const std::string &Fixed, const std::string &Float,
-                     bool IsView, FormatUses &All) {
+static void addNames(const Program &Code, const TableEntry &Family, const std::string &Fixed,
+                     const std::string &Float, bool IsView, FormatUses &All) {
   Node OwnFloat;
   for (const Node Use : usesOfApiName(Code, Float)) {
     if (!IsView)
@@ -53,7 +54,8 @@ static void addNames(const Program &Code, const TableEntry &Family, const std::s
   }
 }
 
-/// OpenGL's unsized names also describe the pixels that a call is given. Of two in a call, the first is the storage.
+/// OpenGL's unsized names also describe the pixels that a call is given. Of two in a call, the first is the
+/// storage.
 static bool describesPixels(const FormatUse &Use) {
   if (!isOneOf(Use.Name.text(), {"GL_DEPTH_COMPONENT", "GL_DEPTH_STENCIL"}))
     return false;
@@ -64,7 +66,9 @@ static bool describesPixels(const FormatUse &Use) {
     return positionOf(Use.Name) != 2;
   if (mentions(Call.text(), {"storage", "internalformat"}))
     return false;
-  return llvm::none_of(argumentsOf(Call), [&](Node Other) { return Other.text() == Use.Name.text() && precedes(Use.Name, Other); });
+  return llvm::none_of(argumentsOf(Call), [&](Node Other) {
+    return Other.text() == Use.Name.text() && precedes(Use.Name, Other);
+  });
 }
 
 FormatUses findFormatUses(Analysis &Run) {
@@ -76,7 +80,8 @@ FormatUses findFormatUses(Analysis &Run) {
         addNames(Run.Code, Family, Fixed, Scope + Family.text("float"), false, All);
       }
       if (!Family.text("views").empty())
-        for (const auto &[Fixed, Float] : llvm::zip(expandNames(Family.text("views")), expandNames(Family.text("float-views"))))
+        for (const auto &[Fixed, Float] :
+             llvm::zip(expandNames(Family.text("views")), expandNames(Family.text("float-views"))))
           addNames(Run.Code, Family, Fixed, Float, true, All);
     }
   }
@@ -92,14 +97,17 @@ static bool isDepthFormat(const FormatUses &All, Node Name) { return All.isFloat
 
 static bool asksForSupport(Node Root) {
   return !!findIn(Root, [](Node Call) {
-    return Call.is(Op::Call) && mentions(Call.text(), {"support", "formatproperties", "checkdeviceformat", "find", "select", "choose", "pick"}) &&
+    return Call.is(Op::Call) &&
+           mentions(Call.text(), {"support", "formatproperties", "checkdeviceformat", "find", "select",
+                                  "choose", "pick"}) &&
            Call.detail() != "std";
   });
 }
 
 static Preferences listAround(const FormatUses &All, Node Name) {
   const Node List = Name.parent();
-  if (!List.is(Op::List) || !llvm::all_of(argumentsOf(List), [&](Node Each) { return isDepthFormat(All, Each); }))
+  if (!List.is(Op::List) ||
+      !llvm::all_of(argumentsOf(List), [&](Node Each) { return isDepthFormat(All, Each); }))
     return {};
   const Node Function = functionAround(List);
   if (!asksForSupport(Function) && !mentions(statementOf(List).text(), {"candidate", "prefer"}))
@@ -146,8 +154,10 @@ static bool namesFormat(Node Condition) {
 }
 
 static bool isTranslation(Node Name) {
-  for (Node Inner = Name, Outer = Name.parent(); Outer && !Outer.is(Op::Function); Inner = Outer, Outer = Outer.parent()) {
-    if ((Outer.is(Op::If) || Outer.is(Op::Select)) && Inner == Outer[1] && Outer[0].is(Op::Binary) && namesFormat(Outer[0]))
+  for (Node Inner = Name, Outer = Name.parent(); Outer && !Outer.is(Op::Function);
+       Inner = Outer, Outer = Outer.parent()) {
+    if ((Outer.is(Op::If) || Outer.is(Op::Select)) && Inner == Outer[1] && Outer[0].is(Op::Binary) &&
+        namesFormat(Outer[0]))
       return true;
     if (!Outer.is(Op::Block) || !Outer.parent().is(Op::Switch))
       continue;
@@ -160,13 +170,16 @@ static bool isTranslation(Node Name) {
 
 bool isOnlyInspected(const FormatUses &All, Node Name) {
   const Node Parent = withoutCasts(Name.parent()) == Name ? Name.parent().parent() : Name.parent();
-  if (Parent.is(Op::Case) || Parent.is(Op::Binary) || Parent.is(Op::Enumerator) || Parent.is(Op::Index) || isTranslation(Name))
+  if (Parent.is(Op::Case) || Parent.is(Op::Binary) || Parent.is(Op::Enumerator) || Parent.is(Op::Index) ||
+      isTranslation(Name))
     return true;
   // A table or set of formats has the float ones too.
   Node Table = Parent;
   while (Table.parent().is(Op::List) || (Table.is(Op::Designator) && Table.parent().parent().is(Op::List)))
     Table = Table.parent();
-  const bool IsInTable = Table.is(Op::List) && findIn(Table, [&](Node Other) { return All.isFloat(Other); });
+  const bool IsInTable = Table.is(Op::List) && findIn(Table, [&](Node Other) {
+                           return Other.text() != Name.text() && All.isFloat(Other);
+                         });
   const bool IsInMacroTable = Name.has(FromMacro) && Name.has(Inexact);
   return (IsInTable || IsInMacroTable) && preferencesAround(All, Name).empty();
 }
