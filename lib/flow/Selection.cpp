@@ -81,7 +81,7 @@ private:
   void addForReview(Site Found, std::string_view Why);
 
   const Analysis &Run;
-  bool IsEngineProject;
+  EngineFolders Engines;
   std::unordered_map<std::string_view, std::vector<const Unit *>> UnitsAt;
   std::vector<Placed> Sites;
   std::map<unsigned, Census> Scene, Shadow;
@@ -91,8 +91,7 @@ private:
 
 } // namespace
 
-Selector::Selector(const Analysis &Run)
-    : Run(Run), IsEngineProject(engineOfProject(Run.Files.paths()) != Dialect::Plain) {
+Selector::Selector(const Analysis &Run) : Run(Run), Engines(Run.Files.paths()) {
   for (const Unit &Code : Run.Code.units()) {
     UnitsAt[Code.path()].push_back(&Code);
     if (!Code.isShader())
@@ -120,7 +119,8 @@ void Selector::place(const Site &Found) {
     return;
   Placed Each{.Found = &Found};
   // A file that is in no unit is an engine's asset.
-  Each.IsEngine = IsEngineProject || Units.empty() || Units.front()->info().Engine != Dialect::Plain;
+  Each.IsEngine = Engines.engineAt(Found.Where.Path) != Dialect::Plain || Units.empty() ||
+                  Units.front()->info().Engine != Dialect::Plain;
   for (const Unit *Code : Units) {
     for (const unsigned Program : Run.Linked.programsOf(*Code))
       Each.Programs.insert(Program);
@@ -163,7 +163,7 @@ Standing Selector::standingOfProject() const {
     Seen.insert(standingOf(Program));
   Seen.erase(Standing::NoDepth);
   const bool HasEngine = llvm::any_of(Sites, [](const Placed &Each) { return Each.IsEngine; });
-  if (IsEngineProject || HasEngine)
+  if (HasEngine || Engines.engineAt("") != Dialect::Plain)
     return Standing::Engine;
   if (Run.Settings.Scene == Convention::Reversed)
     return Standing::Reversed;
@@ -195,11 +195,13 @@ void Selector::selectForCheck(const Placed &Each) {
       Found.DepthSpace == Space::Shadow && !Each.IsEngine &&
       llvm::all_of(Each.Programs, [&](unsigned Program) { return keepsShadowForward(Program); });
   Result.ShadowStaysForward |= StaysForward;
-  const bool AwaitsMigration = !Each.IsEngine && Result.Project != Standing::Forward &&
-                               llvm::all_of(Each.Programs, [&](unsigned Program) { return standingOf(Program) == Standing::Forward; });
+  const bool AwaitsMigration =
+      !Each.IsEngine && Result.Project != Standing::Forward &&
+      llvm::all_of(Each.Programs, [&](unsigned Program) { return standingOf(Program) == Standing::Forward; });
   if (Found.Direction == Polarity::Forward && AwaitsMigration) {
     addForReview(Found, "This program is forward throughout: move all of it with `revz migrate`.");
-  } else if (Found.Direction == Polarity::Neither || Found.IsForwardAsset || (Found.Direction == Polarity::Forward && !StaysForward)) {
+  } else if (Found.Direction == Polarity::Neither || Found.IsForwardAsset ||
+             (Found.Direction == Polarity::Forward && !StaysForward)) {
     Result.Sites.push_back(Found);
   } else if (Found.Direction == Polarity::Reversed && StaysForward && !Each.Switch) {
     Site Stray = Found;

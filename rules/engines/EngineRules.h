@@ -11,8 +11,8 @@ void findEngineSites(Analysis &Run);
 /// Render layers, pass tags and C#. Returns whether they show that the project is forward.
 bool findEvergineSites(Analysis &Run, std::vector<Site> &Sites);
 void adaptShaderSites(Analysis &Run, bool EvergineIsForward);
-/// Unreal keeps its shadow maps forward.
-void spareUnrealShadows(Analysis &Run);
+/// Also drops the sites of shadow maps, which Unreal keeps forward.
+void findUnrealSites(Analysis &Run);
 /// Depth that is handed to one of Unity's helpers or matrices the wrong way round.
 void findUnityMisuse(Analysis &Run);
 /// Advice on ShaderLab's `Offset`, which Unity mirrors by itself.

@@ -1,6 +1,5 @@
 #include "rules/engines/ShaderSites.h"
 
-#include "lib/engines/Detection.h"
 #include "lib/source/Words.h"
 #include "rules/engines/EngineRules.h"
 
@@ -130,14 +129,6 @@ void adaptShaderSites(Analysis &Run, bool EvergineIsForward) {
       Run.Sites.push_back(std::move(Found));
     }
   }
-}
-
-void spareUnrealShadows(Analysis &Run) {
-  const auto IsUnreal = [](const Unit &Code) { return Code.info().Engine == Dialect::Unreal; };
-  if (engineOfProject(Run.Files.paths()) == Dialect::Unreal || llvm::any_of(Run.Code.units(), IsUnreal))
-    std::erase_if(Run.Sites, [](const Site &Found) {
-      return Found.DepthSpace == Space::Shadow && Found.Direction != Polarity::Neither;
-    });
 }
 
 } // namespace revz
