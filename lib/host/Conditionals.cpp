@@ -11,7 +11,7 @@ std::string conditionOf(const Directive &Arm, const Scan &Scanned, std::string_v
   const std::span<const RawToken> Operands = Scanned.operandsOf(Arm);
   if (Operands.empty())
     return "";
-  const std::string Written(Text.substr(Operands.front().Begin, Arm.End - Operands.front().Begin));
+  std::string Written(Text.substr(Operands.front().Begin, Arm.End - Operands.front().Begin));
   const std::string_view Keyword = Scanned.DirectiveTokens[Arm.Operands.First - 1].in(Text);
   if (!Keyword.ends_with("def"))
     return Written;

@@ -6,6 +6,8 @@
 #include "lib/host/HeaderMacros.h"
 #include "lib/source/Paths.h"
 
+#include <utility>
+
 namespace revz {
 namespace {
 
@@ -97,7 +99,7 @@ private:
       for (uint32_t Arm = If; Lines[Arm].Kind != Directive::Endif; Arm = Lines[Arm].NextArm) {
         const Directive &Line = Lines[Arm];
         const std::string Condition =
-            Line.Kind == Directive::Else ? Otherwise : conditionOf(Line, Scanned, Text);
+            Line.Kind == Directive::Else ? std::exchange(Otherwise, "") : conditionOf(Line, Scanned, Text);
         if (Line.Kind != Directive::Else)
           Otherwise += (Otherwise.empty() ? "!(" : " && !(") + Condition + ')';
         if (Treatments[Arm].Kind != Treatment::Dead)

@@ -37,7 +37,7 @@ bool isBuiltinType(tok::TokenKind Kind);
 /// Whether the name has no lower-case letter, or is reserved.
 bool looksLikeMacro(std::string_view Name);
 
-template <typename... Kinds> bool isAny(tok::TokenKind Kind, Kinds... Choices) {
+template <typename... Kinds> bool isAny([[maybe_unused]] tok::TokenKind Kind, Kinds... Choices) {
   return ((Kind == Choices) || ...);
 }
 

@@ -16,7 +16,7 @@ void require(bool Holds, const char *Expectation) {
 }
 
 void fuzzFile(const std::string &Path, const std::string &Text) {
-  MemorySources Files({{Path, Text}});
+  MemorySources Files(std::map<std::string, std::string>{{Path, Text}});
   const SourceFile &File = *Files.read(Path);
   const auto Check = [&](const Span &Where) {
     require(Where.Begin <= Where.End && Where.End <= File.text().size(), "a range lies in its file");
