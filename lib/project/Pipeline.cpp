@@ -1,6 +1,8 @@
 #include "lib/project/Pipeline.h"
 
 #include "lib/project/EditedSources.h"
+#include "lib/source/Paths.h"
+#include "lib/source/Words.h"
 
 #include <algorithm>
 #include <utility>
@@ -73,7 +75,8 @@ void Pipeline::sumUp() {
                                  " MiB; if it holds no depth logic, add it to `exclude` in .revz.toml"});
     }
   for (const auto &[Path, File] : Files.loaded())
-    if (File.text().find("revz:") != std::string::npos && kindOf(File) != FileKind::Other)
+    if (File.text().find("revz:") != std::string::npos &&
+        (kindOf(File) != FileKind::Other || isOneOf(extensionOf(Path), {"werl", "cs"})))
       Result.Marked.push_back(Path);
   std::ranges::sort(Result.Failed);
   std::ranges::sort(Result.Marked);

@@ -79,7 +79,7 @@ void writeInFull(const Finding &Found, std::string_view Label, size_t Reasons, l
         << printable(pathAndLine(Found.Because[Index].Where) + ": " + Found.Because[Index].Text) << '\n';
   if (Found.Because.size() > Reasons)
     Out << "  (`revz explain " << printable(pathAndLine(Found.Where)) << "` gives every reason)\n";
-  if (!Found.Advice.empty() && !(Found.Done && Found.Confidence == Fix::Exact))
+  if (!Found.Advice.empty() && Found.Confidence != Fix::Exact)
     Out << (Found.Done ? "  to check: " : "  to do: ") << printable(Found.Advice) << '\n';
 }
 

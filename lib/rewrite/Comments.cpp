@@ -1,12 +1,12 @@
 #include "lib/rewrite/Comments.h"
 
 #include "lib/rewrite/Rewriter.h"
+#include "lib/source/Paths.h"
 #include "lib/source/Words.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/Path.h>
 
 namespace revz {
 namespace {
@@ -165,16 +165,12 @@ bool Comment::covers(const Site &Place) const {
 }
 
 std::string_view commentLeader(const SourceFile &File) {
-  const std::string Extension = llvm::sys::path::extension(File.path()).lower();
-  if (isOneOf(Extension, {".werl", ".wefx", ".wemt", ".wepp", ".wescene", ".weprefab", ".asset", ".mat",
-                          ".prefab", ".unity", ".yaml", ".yml", ".toml", ".cmake", ".txt", ".py", ".gd"}))
+  const std::string Extension = extensionOf(File.path());
+  if (isOneOf(Extension, {"werl", "wefx", "wemt", "wepp", "wescene", "yaml", "yml", "toml", "cmake"}) ||
+      fileNameOf(File.path()) == "CMakeLists.txt")
     return "#";
-  if (isOneOf(Extension, {".godot", ".tres", ".tscn", ".ini"}))
-    return ";";
   const bool IsBinary = File.text().find('\0') != std::string::npos;
-  if (IsBinary || isOneOf(Extension, {".json", ".xml", ".csproj", ".vcxproj", ".props", ".spv", ".cso"}))
-    return "";
-  return "//";
+  return IsBinary || isOneOf(Extension, {"json", "xml", "csproj", "vcxproj"}) ? "" : "//";
 }
 
 std::vector<Comment> readComments(const SourceFile &File) { return CommentReader(File).readAll(); }

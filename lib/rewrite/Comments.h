@@ -17,7 +17,7 @@ struct Comment {
   bool covers(const Site &Place) const;
 };
 
-/// What starts a line comment in this file: `//` in code, `#` or `;` in an engine's assets. Empty if the
+/// What starts a line comment in this file: `//` in code, `#` in an engine's assets. Empty if the
 /// format has no comments.
 std::string_view commentLeader(const SourceFile &File);
 

@@ -93,7 +93,7 @@ private:
   bool hasFailed() const {
     return std::ranges::any_of(State.Found.Failed, [&](const std::string &Path) { return isInScope(Path); });
   }
-  bool isForward() const { return State.Current == Convention::Forward && hasFaults(); }
+  bool isForward() const { return State.standing() == Standing::Forward && hasFaults(); }
 
   /// Outside the staged files, only what the last commit did not have is the staged change's doing.
   void dropCommittedTasks() {

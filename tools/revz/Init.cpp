@@ -32,6 +32,12 @@ static void say(const std::string &Line) { llvm::outs() << printable(Line) << '\
 
 static bool isTaken(const std::string &Path) { return fs::exists(Path) || fs::is_symlink_file(Path); }
 
+static Convention conventionOf(Standing Project) {
+  if (Project == Standing::Reversed)
+    return Convention::Reversed;
+  return Project == Standing::Forward ? Convention::Forward : Convention::Unknown;
+}
+
 static void writeConfig(const std::string &Folder, std::unique_ptr<Project> Tree) {
   const std::string Path = joinPath(Folder, ConfigFileName);
   const std::string Shown = Tree->displayPath(relativePath(Path, Tree->root()));
@@ -40,7 +46,7 @@ static void writeConfig(const std::string &Folder, std::unique_ptr<Project> Tree
     return;
   }
   const Run State(std::move(Tree), Command::Check);
-  const Convention Scene = State.Current;
+  const Convention Scene = conventionOf(State.standing());
   saveBytes(Path, recordInConfig(Template, Scene, Convention::Unknown));
   for (const std::string &Line : State.report({}, State.Found.Gaps).Summary)
     say(Line);

@@ -47,7 +47,7 @@ static FileChange recordOf(const std::vector<Task> &Tasks, const std::string &Pa
 }
 
 Migration::Migration(const MigrateOptions &Options, const Run &State)
-    : AlreadyReversed(State.Current == Convention::Reversed) {
+    : AlreadyReversed(State.standing() == Standing::Reversed) {
   Project &Tree = *State.Tree;
   const auto IsOutside = [&](const auto &Item) { return !Tree.isRequested(Item.Where.Path); };
   if (AlreadyReversed) {

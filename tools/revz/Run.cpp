@@ -19,12 +19,7 @@ std::unique_ptr<Project> openProject(const ProjectOptions &Input) {
 
 Run::Run(std::unique_ptr<Project> Opened, Command Mode)
     : Tree(std::move(Opened)), Mode(Mode), Found(analyzeWithProgress(*Tree, Mode)),
-      Sorter(Found, Tree->config(), Tree->sources()) {
-  if (Found.Chosen.Project == Standing::Forward)
-    Current = Convention::Forward;
-  else if (Found.Chosen.Project == Standing::Reversed)
-    Current = Convention::Reversed;
-}
+      Sorter(Found, Tree->config(), Tree->sources()) {}
 
 void Run::choose(std::vector<Task> &Tasks, Fix Least) const {
   chooseTasks(Tasks, Least, Tree->sources(), [&](const std::string &Path) -> std::string {

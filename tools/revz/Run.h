@@ -13,6 +13,7 @@ std::unique_ptr<Project> openProject(const ProjectOptions &Input);
 struct Run {
   Run(std::unique_ptr<Project> Opened, Command Mode);
 
+  Standing standing() const { return Found.Chosen.Project; }
   /// Decides which tasks are done. See chooseTasks.
   void choose(std::vector<Task> &Tasks, Fix Least) const;
   /// Whether a parser crashed or passed a limit on a requested file.
@@ -24,7 +25,6 @@ struct Run {
   Command Mode;
   Outcome Found;
   Triage Sorter;
-  Convention Current = Convention::Unknown;
 };
 
 } // namespace revz
