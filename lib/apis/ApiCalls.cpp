@@ -85,15 +85,26 @@ bool ApiCalls::fits(const Signature &Shape, Node Call) const {
   return true;
 }
 
+bool ApiCalls::isCallTo(const ApiTable &Table, const Signature &Shape, std::string_view Name, Node Call) const {
+  if (!qualifiersAgree(Name, Call.detail()))
+    return false;
+  if (Table.IsProjects)
+    return true;
+  // What the project implements itself is followed instead.
+  if (!Code.calleesOf(Call).empty())
+    return false;
+  // A loader may keep C functions in a struct, but a name in a namespace is never a method.
+  if (!Call[0].is(Op::Empty))
+    return qualifierOf(Name).empty();
+  return Shape.Kind != Form::Method && isNamed(Table, Name, Name, Code.recordOf(Call));
+}
+
 const std::vector<Node> &ApiCalls::callsOf(const ApiTable &Table, const Signature &Shape) {
   return Matches.get(&Shape, [&] {
     std::vector<Node> Calls;
     for (const std::string &Name : Shape.Names) {
       for (const Node Call : Code.named(baseName(Name)))
-        // What the project implements itself is followed instead.
-        if (Call.is(Op::Call) && (Shape.Kind != Form::Method || !Call[0].is(Op::Empty) || Table.IsProjects) &&
-            qualifiersAgree(Name, Call.detail()) && (Table.IsProjects || Code.calleesOf(Call).empty()) &&
-            (Table.IsProjects || !Call[0].is(Op::Empty) || isNamed(Table, Name, Name, Code.recordOf(Call))))
+        if (Call.is(Op::Call) && isCallTo(Table, Shape, Name, Call))
           Calls.push_back(Call);
       if (Shape.Kind == Form::Call)
         for (const Node List : Code.constructionsOf(baseName(Name)))

@@ -39,6 +39,7 @@ public:
 
 private:
   bool isNamed(const ApiTable &Table, std::string_view Name, std::string_view Spelling, Node Declaration) const;
+  bool isCallTo(const ApiTable &Table, const Signature &Shape, std::string_view Name, Node Call) const;
   bool fits(const Signature &Shape, Node Call) const;
   const Signature *owningStruct(const ApiTable &Table, Node Object, std::string_view Field);
   const Signature *structOfField(const ApiTable &Table, Node Object, std::string_view Field);

@@ -55,11 +55,14 @@ static Node slopeBeside(const std::vector<Node> &Slopes, Node Constant) {
 
 static void addNotes(Analysis &Run) {
   auto &State = Run.shared<Settings>();
+  // A slope that is not set beside the constant is known to be 0 only if all are.
+  const bool HasNoSlopes = llvm::all_of(sinksOf(Run, {"slope"}), [&](const ApiValue &Sink) { return Run.Code.constantOf(Sink.Value) == 0; });
+  const std::optional<double> Unset = HasNoSlopes ? std::optional(0.0) : std::nullopt;
   for (const auto &[Object, Constants] : State.all("bias"))
     for (const Node Value : Constants) {
       const Node Beside = slopeBeside(State.of(Object, "slope"), Value);
       const double Constant = isLiteral(Value) ? Run.Code.constantOf(Value).value_or(0) : 0;
-      const std::optional<double> Slope = Beside ? Run.Code.constantOf(Beside) : 0;
+      const std::optional<double> Slope = Beside ? Run.Code.constantOf(Beside) : Unset;
       Site Note{.Rule = "depth-bias", .Where = Value.span(), .Direction = Polarity::Neither, .Level = Severity::Note, .AffectsPicture = false};
       if (Constant * Slope.value_or(0) < 0) {
         Note.Message = "the slope and the constant of this bias pull opposite ways, so at some viewing angle they cancel";

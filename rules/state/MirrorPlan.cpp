@@ -81,7 +81,9 @@ const std::optional<MirrorPlan::Edges> &MirrorPlan::edgesFrom(Node Value) {
     if (Kind == Quantity::Comparison)
       if (std::optional<Edges> Found = comparisonEdges(Value))
         return Found;
-    const auto IsSink = [&](const ApiValue &Sink) { return Sink.Value == Value[1]; };
+    if (const Node Selector = samplerModeBehind(Value); Selector && (Kind == Quantity::Border || Kind == Quantity::Mode))
+      return Edges{{Selector}};
+    const auto IsSink =  [&](const ApiValue &Sink) { return Sink.Value == Value[1]; };
     const bool IsNumber = Kind == Quantity::Depth || Kind == Quantity::Bias;
     if ((IsNumber && Value.is(Op::Index)) || (IsNumber && Value.is(Op::Assign) && llvm::none_of(Sinks, IsSink)))
       return std::nullopt;
@@ -176,7 +178,7 @@ bool MirrorPlan::isShared(Node Declaration) {
                           (Kind != Quantity::Comparison || !recordAround(Declaration));
   if (IsNeverSet || servesBothSpaces(Declaration))
     return true;
-  if (Kind == Quantity::Comparison)
+  if (Kind == Quantity::Comparison || Kind == Quantity::Mode)
     return NotDepth.contains(Declaration);
   const bool IsFunction = Declaration.is(Op::Function) || Declaration.is(Op::Lambda);
   const auto IsUnresolvedCall = [&](Node Call) {

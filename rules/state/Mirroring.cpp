@@ -81,6 +81,7 @@ public:
 
 private:
   bool tableName();
+  bool enumerator(std::string_view Forward, std::string_view Reversed);
   bool colour();
   /// Replaces the one token of Constant, which is Value or else the only thing that Value can be.
   void rename(Node Constant, const std::string &NewName, Fix Confidence);
@@ -146,6 +147,21 @@ bool SiteWriter::tableName() {
     return false;
   Result.Direction = polarityOf(Entry->IsForward != Place.IsFlipped);
   rename(Constant, Entry->Mirror, Fix::Exact);
+  return true;
+}
+
+/// An engine's enumerator whose sibling has the other one of two words.
+bool SiteWriter::enumerator(std::string_view Forward, std::string_view Reversed) {
+  const Node Constant = soleOrigin(), Own = Code.declarationOf(Constant);
+  std::vector<std::string> Words = wordsOf(Own.is(Op::Enumerator) ? Own.text() : "");
+  const auto Word = llvm::find_if(Words, [&](const std::string &Each) { return Each == Forward || Each == Reversed; });
+  if (Word == Words.end())
+    return false;
+  Result.Direction = polarityOf(*Word == Forward);
+  *Word = *Word == Forward ? Reversed : Forward;
+  for (const Node Other : Own.parent())
+    if (wordsOf(Other.text()) == Words)
+      rename(Constant, std::string(Other.text()), Fix::Exact);
   return true;
 }
 
@@ -242,7 +258,7 @@ bool SiteWriter::colour() {
 
 bool SiteWriter::border() {
   Result.Advice = "Exchange white and black in this border, for depth textures only.";
-  if (tableName() || colour())
+  if (tableName() || enumerator("white", "black") || colour())
     return true;
   if (Value.is(Op::Number))
     return depth();
@@ -252,7 +268,7 @@ bool SiteWriter::border() {
   return true;
 }
 
-bool SiteWriter::mode() { return tableName(); }
+bool SiteWriter::mode() { return tableName() || enumerator("maximum", "minimum"); }
 
 std::vector<Reason> reasonsFor(const Cut &Place) {
   std::vector<Reason> Reasons;

@@ -25,7 +25,7 @@ void findReductionModes(Analysis &Run) {
   const MirrorPlan Plan(Run, Quantity::Mode, sinksOf(Run, {"depth_resolve", "resolve", "reduction", "filter"}));
   for (const Cut &Place : Plan.cuts()) {
     const std::string &Role = Place.Sink->Part->Role;
-    // The entries of a switch translate an engine's own modes, whatever those are used on.
+    // An engine may pick the API's mode by its own, whatever that is used on.
     if (Place.Value.enclosing(Op::Switch) && Role != "depth_resolve")
       continue;
     std::optional<Site> Found = siteFor(Run, Plan, Quantity::Mode, Place, "depth-reduction");

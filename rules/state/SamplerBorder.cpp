@@ -26,7 +26,8 @@ static Fix evidenceFor(Analysis &Run, Node Border) {
     return Fix::None;
   if (State.compares(Sampler) == Answer::Yes || hasDepthFormat(Run.Code, Sampler))
     return Fix::Exact;
-  if (State.readsBorder(Sampler) != Answer::Yes)
+  // A cube map has no border.
+  if (State.readsBorder(Sampler) != Answer::Yes || findIn(Sampler.Scope, [](Node Part) { return hasWord(Part.text(), {"cube"}); }))
     return Fix::None;
   const auto IsNamed = [&](Node Use) { return functionAround(Use) == Sampler.Scope && isDescribedAs(Use, {"shadow", "depth"}); };
   return Run.Linked.spaceOf(Border) == Space::Shadow || llvm::any_of(Run.Code.usesOf(Sampler.Root), IsNamed) ? Fix::Review : Fix::None;

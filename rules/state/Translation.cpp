@@ -3,6 +3,7 @@
 #include "lib/flow/Origins.h"
 #include "lib/links/Access.h"
 #include "lib/links/Switches.h"
+#include "lib/source/Words.h"
 #include "rules/state/Comparison.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -143,6 +144,12 @@ std::optional<Translation> translate(const Program &Code, Node Value, int Depth)
 } // namespace
 
 std::optional<Translation> translationAt(const Program &Code, Node Value) { return translate(Code, Value, 0); }
+
+Node samplerModeBehind(Node Value) {
+  const Node Switch = Value.is(Op::Name) || Value.is(Op::Number) ? Value.enclosing(Op::Switch) : Node();
+  const auto NamesMode = [](Node Label) { return mentions(Label[0].text(), {"white", "border", "compar", "maximum"}); };
+  return !isWithin(Value, Switch[0]) && llvm::any_of(Switch[1].children(Op::Case), NamesMode) ? Switch[0] : Node();
+}
 
 bool isInMenu(Node Constant) {
   Node Menu = Constant.enclosing(Op::Switch);

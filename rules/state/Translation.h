@@ -16,6 +16,10 @@ struct Translation {
 /// direction is none, since its input could not be mirrored.
 std::optional<Translation> translationAt(const Program &Code, Node Value);
 
+/// For a value in a switch that translates an engine's filter, address mode, border or reduction: what the
+/// switch is on. Otherwise null.
+Node samplerModeBehind(Node Value);
+
 /// Whether a comparison is listed beside most of the others, so that it says nothing about the convention.
 bool isInMenu(Node Constant);
 
