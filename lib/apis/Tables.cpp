@@ -12,17 +12,34 @@ using Keys = std::vector<llvm::StringRef>;
 const Keys &roles() {
   static const Keys All{
       // Tests.
-      "compare", "test", "not_depth",
+      "compare",
+      "test",
+      "not_depth",
       // Clears.
-      "clear", "clear_flags",
+      "clear",
+      "clear_flags",
       // Bias.
-      "bias", "slope", "clamp", "bias_bits", "slope_bits",
+      "bias",
+      "slope",
+      "clamp",
+      "bias_bits",
+      "slope_bits",
       // Samplers and resolves.
-      "sampler_compare", "filter", "address", "border", "reduction", "resolve", "depth_resolve",
+      "sampler_compare",
+      "filter",
+      "address",
+      "border",
+      "reduction",
+      "resolve",
+      "depth_resolve",
       // Ranges and bounds.
-      "range_min", "range_max",
+      "range_min",
+      "range_max",
       // Consumers of depth.
-      "flags", "inverted", "layer_near", "layer_far",
+      "flags",
+      "inverted",
+      "layer_near",
+      "layer_far",
   };
   return All;
 }
@@ -30,19 +47,24 @@ const Keys &roles() {
 /// Each `[[section]]` with its keys.
 const std::map<llvm::StringRef, Keys> &sections() {
   static const std::map<llvm::StringRef, Keys> All{
-      {"implicit", {"rule", "call", "on", "names", "needs", "unless", "within", "what", "after", "instead", "advice"}},
+      {"implicit",
+       {"rule", "call", "on", "names", "types", "needs", "unless", "within", "what", "after", "instead",
+        "advice"}},
       {"projection",
-       {"calls", "range", "unless", "zero-to-one", "declared-in", "otherwise", "include", "instead", "before", "after", "review"}},
+       {"calls", "range", "unless", "zero-to-one", "declared-in", "otherwise", "include", "instead", "before",
+        "after", "review"}},
       {"projection-user", {"calls", "range", "unless", "zero-to-one", "declared-in", "review"}},
       {"format", {"fixed", "float", "views", "float-views", "type", "review"}},
-      {"gl-library", {"includes", "loads", "binds", "test", "lookup", "declares", "convention", "fail", "needs"}},
+      {"gl-library",
+       {"includes", "loads", "binds", "test", "lookup", "declares", "convention", "fail", "needs"}},
       {"consumer", {"struct", "flag"}},
   };
   return All;
 }
 
 /// Adds the line to what Parse throws.
-template <typename Parser> auto parseAt(const toml::source_region &Where, std::string_view Text, Parser Parse) {
+template <typename Parser>
+auto parseAt(const toml::source_region &Where, std::string_view Text, Parser Parse) {
   try {
     return Parse(Text);
   } catch (const Error &Problem) {
@@ -125,7 +147,8 @@ ApiTable readTable(const toml::node &Value) {
   return Table;
 }
 
-template <typename Map> const typename Map::mapped_type &valueOrEmpty(const Map &Values, std::string_view Key) {
+template <typename Map>
+const typename Map::mapped_type &valueOrEmpty(const Map &Values, std::string_view Key) {
   static const typename Map::mapped_type Empty;
   const auto Found = Values.find(Key);
   return Found == Values.end() ? Empty : Found->second;
@@ -133,7 +156,9 @@ template <typename Map> const typename Map::mapped_type &valueOrEmpty(const Map 
 
 } // namespace
 
-const std::vector<std::string> &TableEntry::list(std::string_view Key) const { return valueOrEmpty(Keys, Key); }
+const std::vector<std::string> &TableEntry::list(std::string_view Key) const {
+  return valueOrEmpty(Keys, Key);
+}
 
 const std::vector<TableEntry> &ApiTable::section(std::string_view Key) const {
   return valueOrEmpty(Sections, Key);

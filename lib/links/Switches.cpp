@@ -9,7 +9,8 @@
 namespace revz {
 
 bool isConventionFlag(std::string_view Name) {
-  if (!mentions(Name, {"revers", "invert", "inverse", "revz"}) || mentions(Name, {"proj", "matrix", "size"}))
+  if (!mentions(Name, {"revers", "invert", "inverse", "revz"}) ||
+      mentions(Name, {"proj", "matrix", "size", "test"}))
     return false;
   const std::vector<std::string> Words = wordsOf(Name);
   const bool IsBare = std::ranges::all_of(Words, [](const std::string &Word) {

@@ -19,9 +19,11 @@ static bool isMask(const ApiValue &Sink) {
     return false;
   const Node Parent = Sink.Value.parent();
   if (!Parent.is(Op::Binary, "&"))
-    return Parent.is(Op::Unary, "~") || Parent.is(Op::Case) || Parent.is(Op::Binary, "==") || Parent.is(Op::Binary, "!=");
+    return Parent.is(Op::Unary, "~") || Parent.is(Op::Case) || Parent.is(Op::Binary, "==") ||
+           Parent.is(Op::Binary, "!=");
   const Node Other = Parent[Parent[0] == Sink.Value ? 1 : 0];
-  return !Other.is(Op::Unary, "~") || findIn(Other, [](Node Part) { return mentions(Part.text(), {"depth_test"}); });
+  return !Other.is(Op::Unary, "~") ||
+         findIn(Other, [](Node Part) { return mentions(Part.text(), {"depth_test"}); });
 }
 
 /// A strict test for what lies behind: the back faces of a light's volume, or an x-ray pass.
@@ -31,7 +33,9 @@ static bool looksBehindOnPurpose(Node Value) {
   if (isDescribedAs(Value, {"invert", "xray", "behind", "occluded", "backface", "backfaces"}))
     return true;
   const Node Statement = statementOf(Value);
-  const auto CullsFront = [](Node Part) { return mentions(Part.text(), {"cull"}) && hasWord(Part.text(), {"front"}); };
+  const auto CullsFront = [](Node Part) {
+    return mentions(Part.text(), {"cull"}) && hasWord(Part.text(), {"front"});
+  };
   const size_t At = Statement.indexInParent();
   return Statement.parent().is(Op::Block) &&
          (findIn(Statement.parent()[At - 1], CullsFront) || findIn(Statement.parent()[At + 1], CullsFront));
@@ -54,14 +58,17 @@ static bool tellsConvention(Analysis &Run, const Cut &Place, const Site &Found) 
   if (Found.Rule == "shadow-sampler")
     return State.compares(Object) != Answer::No;
   return !isTestOff(State, Object) &&
-         !(Found.Direction == Polarity::Forward && Found.DepthSpace == Space::Scene && looksBehindOnPurpose(Place.Value));
+         !(Found.Direction == Polarity::Forward && Found.DepthSpace == Space::Scene &&
+           looksBehindOnPurpose(Place.Value));
 }
 
 static std::string messageFor(Analysis &Run, const Cut &Place, const Site &Found) {
   const std::string What = Found.Rule == "compare-op" ? "depth test" : "sampler's comparison";
   if (Found.Direction == Polarity::Unknown && Found.Edits.empty())
     return "this " + What + " is chosen at run time, and less and greater change places under reverse-Z";
-  const std::string Name(Place.Value.is(Op::Name) && !Place.Value.has(Inexact) ? Run.Files.text(Place.Value.span()) : Place.Value.text());
+  const std::string Name(Place.Value.is(Op::Name) && !Place.Value.has(Inexact)
+                             ? Run.Files.text(Place.Value.span())
+                             : Place.Value.text());
   return "the " + What + " `" + Name + "` passes what is " +
          (Found.Direction == Polarity::Reversed ? "nearer" : "farther") + " under reverse-Z";
 }
@@ -73,7 +80,8 @@ void findCompareOps(Analysis &Run) {
   std::vector<ComparisonSite> Found;
   for (const Cut &Place : Plan.cuts()) {
     const bool IsSampler = Place.Sink->Part->Role == "sampler_compare";
-    std::optional<Site> Made = siteFor(Run, Plan, Quantity::Comparison, Place, IsSampler ? "shadow-sampler" : "compare-op");
+    std::optional<Site> Made =
+        siteFor(Run, Plan, Quantity::Comparison, Place, IsSampler ? "shadow-sampler" : "compare-op");
     if (!Made)
       continue;
     Made->Message = messageFor(Run, Place, *Made);

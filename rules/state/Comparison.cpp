@@ -30,7 +30,8 @@ constexpr std::array<Spelling, 11> Spellings{{
 } // namespace
 
 Comparison Comparison::mirrored() const {
-  return isDirected() ? Comparison{Order == Ordering::Less ? Ordering::Greater : Ordering::Less, OrEqual} : *this;
+  return isDirected() ? Comparison{Order == Ordering::Less ? Ordering::Greater : Ordering::Less, OrEqual}
+                      : *this;
 }
 
 /// The words of a name, with `LEqual` and `GEqual` in one piece.

@@ -41,7 +41,8 @@ void collectDefaults(const ApiTable &Table, const Signature &Struct, std::vector
     Path.push_back(Part.Field);
     if (!Part.Default.empty() && !ruleFor(Part.Role).empty())
       Found.push_back({Path, &Part});
-    else if (const Signature *Inner = Table.structNamed(Part.Type); Inner && Table.DefaultTags.empty() && Path.size() < MaxNesting)
+    else if (const Signature *Inner = Table.structNamed(Part.Type);
+             Inner && Table.DefaultTags.empty() && Path.size() < MaxNesting)
       collectDefaults(Table, *Inner, Path, Found);
     Path.pop_back();
   }
@@ -73,16 +74,23 @@ private:
 bool DefaultFinder::isSetBeforeUse(Node Construction, const Holder &Object, const DefaultField &Field) {
   std::vector<Node> Writes;
   for (const ApiValue &Sink : Apis.withRole(Field.Part->Role))
-    if (Sink.Value && &Sink.Value.unit() == &Construction.unit() && Object.contains(holderOf(Code, Sink.Value)))
+    if (Sink.Value && &Sink.Value.unit() == &Construction.unit() &&
+        Object.contains(holderOf(Code, Sink.Value)))
       Writes.push_back(Sink.Value);
   const auto Replaces = [&](Node Part) {
     const Node Value = Part.is(Op::Call) ? Part.argument(0) : assignedTo(Part);
-    return Value && llvm::any_of(Field.Path, [&](std::string_view Name) { return Part.text() == Name || Part.text() == setterOf(Name); }) &&
+    return Value &&
+           llvm::any_of(
+               Field.Path,
+               [&](std::string_view Name) { return Part.text() == Name || Part.text() == setterOf(Name); }) &&
            Object.contains(holderOf(Code, Value));
   };
-  const auto HandsOn = [&](Node Use) { return Object.Root && Code.declarationOf(Use) == Object.Root && callTaking(Use); };
+  const auto HandsOn = [&](Node Use) {
+    return Object.Root && Code.declarationOf(Use) == Object.Root && callTaking(Use);
+  };
   const Node First = statementOf(Construction), Block = First.parent();
-  for (size_t At = First.indexInParent(); At < Block.size() && (Block.is(Op::Block) || Block[At] == First); ++At) {
+  for (size_t At = First.indexInParent(); At < Block.size() && (Block.is(Op::Block) || Block[At] == First);
+       ++At) {
     const Node Statement = Block[At];
     const auto Count = llvm::count_if(Writes, [&](Node Write) { return isWithin(Write, Statement); });
     const bool Branches = Statement.op() > Op::Block && Statement.op() < Op::Return;
@@ -110,17 +118,23 @@ bool DefaultFinder::isInEffect(Node Construction, const Holder &Object, const De
 
 Site DefaultFinder::siteAt(Node Construction, const Slot &Part, const std::string &Mirrored) const {
   const std::string_view Rule = ruleFor(Part.Role);
-  const std::string What = Part.Role == "compare" ? "depth test" : Part.Role == "clear" ? "depth clear" : Part.Role == "border" ? "border" : "comparison";
+  const std::string What = Part.Role == "compare"  ? "depth test"
+                           : Part.Role == "clear"  ? "depth clear"
+                           : Part.Role == "border" ? "border"
+                                                   : "comparison";
   return {.Rule = std::string(Rule),
           .Where = Construction.is(Op::Var) ? Construction.token() : Construction.span(),
           .Direction = Polarity::Forward,
           .DepthSpace = Rule == "shadow-sampler" ? Space::Shadow : Run.Linked.spaceOf(Construction),
-          .Message = "the " + What + " is left at its default, `" + Part.Default + "`, which is for forward depth",
+          .Message =
+              "the " + What + " is left at its default, `" + Part.Default + "`, which is for forward depth",
           .Advice = "Set it to `" + Mirrored + "`."};
 }
 
 void DefaultFinder::findOmittedArguments(const ApiTable &Table, const Signature &Shape) {
-  const auto HasDefault = [](const Slot &Part) { return !Part.Default.empty() && !ruleFor(Part.Role).empty(); };
+  const auto HasDefault = [](const Slot &Part) {
+    return !Part.Default.empty() && !ruleFor(Part.Role).empty();
+  };
   if (llvm::none_of(Shape.Slots, HasDefault))
     return;
   for (const Node Call : Apis.callsOf(Table, Shape)) {
@@ -130,7 +144,8 @@ void DefaultFinder::findOmittedArguments(const ApiTable &Table, const Signature 
     std::string Added, Pending;
     for (const Slot &Part : llvm::drop_begin(Shape.Slots, std::min(Given.size(), Shape.Slots.size()))) {
       const bool Changes = HasDefault(Part) && isInEffect(Call, Object, {{}, &Part});
-      Pending += (Given.empty() && Added.empty() && Pending.empty() ? "" : ", ") + (Changes ? mirroredDefault(Table, Part) : Part.Default);
+      Pending += (Given.empty() && Added.empty() && Pending.empty() ? "" : ", ") +
+                 (Changes ? mirroredDefault(Table, Part) : Part.Default);
       if (!Changes)
         continue;
       Added += std::exchange(Pending, "");
@@ -153,13 +168,16 @@ std::vector<Node> DefaultFinder::defaultConstructions(const ApiTable &Table, con
   std::vector<Node> Found;
   for (const Node Built : Apis.constructionsOf(Table, Struct)) {
     const std::vector<Node> Arguments = argumentsOf(Built);
-    if (Table.DefaultTags.empty() ? Arguments.empty() : Arguments.size() == 1 && llvm::is_contained(Table.DefaultTags, Arguments[0].text()))
+    if (Table.DefaultTags.empty()
+            ? Arguments.empty()
+            : Arguments.size() == 1 && llvm::is_contained(Table.DefaultTags, Arguments[0].text()))
       Found.push_back(Built);
   }
   if (Table.DefaultTags.empty())
     for (const std::string &Name : Struct.Names)
       for (const Node Var : Code.typed(baseName(Name)))
-        if (Var.is(Op::Var) && isLocal(Var) && !Var.initializer() && !Var.has(Pointer) && Apis.structOf(Table, Var) == &Struct)
+        if (Var.is(Op::Var) && isLocal(Var) && !Var.initializer() && !Var.has(Pointer) &&
+            Apis.structOf(Table, Var) == &Struct)
           Found.push_back(Var);
   return Found;
 }
@@ -168,11 +186,13 @@ std::vector<Node> DefaultFinder::defaultConstructions(const ApiTable &Table, con
 std::optional<Edit> DefaultFinder::assignAfter(Node Construction, const std::string &Assignment) const {
   const Node Name = nameOfBuilt(Construction);
   if (Name && functionAround(Name) && !Name.has(Const) && !Construction.parent().is(Op::Select))
-    if (auto Change = insertAfter(Run.Files, statementOf(Name), memberPrefix(Run.Files, Name, Name.has(Pointer)) + Assignment))
+    if (auto Change = addStatement(Run.Files, statementOf(Name), memberPrefix(Run.Files, Name) + Assignment))
       return Change;
-  if (!Construction.is(Op::Call) || Construction.has(Inexact) || Construction.has(New) || Construction.parent().is(Op::Unary))
+  if (!Construction.is(Op::Call) || Construction.has(Inexact) || Construction.has(New) ||
+      Construction.parent().is(Op::Unary))
     return std::nullopt;
-  return Edit{Construction.span(), {"[] { auto desc = ", Construction.span(), "; desc." + Assignment + " return desc; }()"}};
+  return Edit{Construction.span(),
+              {"[] { auto desc = ", Construction.span(), "; desc." + Assignment + " return desc; }()"}};
 }
 
 void DefaultFinder::findUnsetFields(const ApiTable &Table, const Signature &Struct) {
@@ -187,7 +207,8 @@ void DefaultFinder::findUnsetFields(const ApiTable &Table, const Signature &Stru
       const std::string Mirrored = mirroredDefault(Table, *Field.Part);
       const bool IsColour = Field.Part->Role == "border" && llvm::isDigit(Mirrored[0]);
       Site Found = siteAt(Built, *Field.Part, Mirrored);
-      if (auto Change = assignAfter(Built, llvm::join(Field.Path, ".") + (IsColour ? "[0] = " : " = ") + Mirrored + ";")) {
+      if (auto Change = assignAfter(Built, llvm::join(Field.Path, ".") + (IsColour ? "[0] = " : " = ") +
+                                               Mirrored + ";")) {
         Found.Edits = {std::move(*Change)};
         Found.Confidence = Fix::Exact;
       }

@@ -34,14 +34,20 @@ static Polarity polarityOf(const Program &Code, Node Value, Space DepthSpace) {
   const double Bias = Code.constantOf(Value).value_or(0);
   if (Bias != 0 && DepthSpace == Space::Shadow)
     return Bias > 0 ? Polarity::Forward : Polarity::Reversed;
-  if (Bias != 0 && DepthSpace == Space::Scene && isDescribedAs(Value, {"decal", "decals", "overlay", "highlight"}))
+  if (Bias != 0 && DepthSpace == Space::Scene &&
+      isDescribedAs(Value, {"decal", "decals", "overlay", "highlight"}))
     return Bias < 0 ? Polarity::Forward : Polarity::Reversed;
   return Polarity::Unknown;
 }
 
 static bool hasFloatDepth(const Program &Code) {
-  static constexpr std::array Formats{"GL_DEPTH_COMPONENT32F", "GL_DEPTH32F_STENCIL8", "VK_FORMAT_D32_SFLOAT", "eD32Sfloat",
-                                      "VK_FORMAT_D32_SFLOAT_S8_UINT", "DXGI_FORMAT_D32_FLOAT", "DXGI_FORMAT_D32_FLOAT_S8X24_UINT"};
+  static constexpr std::array Formats{"GL_DEPTH_COMPONENT32F",
+                                      "GL_DEPTH32F_STENCIL8",
+                                      "VK_FORMAT_D32_SFLOAT",
+                                      "eD32Sfloat",
+                                      "VK_FORMAT_D32_SFLOAT_S8_UINT",
+                                      "DXGI_FORMAT_D32_FLOAT",
+                                      "DXGI_FORMAT_D32_FLOAT_S8X24_UINT"};
   return llvm::any_of(Formats, [&](const char *Format) { return Code.occurs(Format); });
 }
 
@@ -49,26 +55,34 @@ static bool hasFloatDepth(const Program &Code) {
 static Node slopeBeside(const std::vector<Node> &Slopes, Node Constant) {
   const auto Distance = [&](Node Slope) { return std::abs(int64_t{Slope.id()} - Constant.id()); };
   const auto Nearest = std::ranges::min_element(Slopes, {}, Distance);
-  const bool IsBeside = Nearest != Slopes.end() && statementOf(*Nearest).parent() == statementOf(Constant).parent();
+  const bool IsBeside =
+      Nearest != Slopes.end() && statementOf(*Nearest).parent() == statementOf(Constant).parent();
   return IsBeside ? *Nearest : Node();
 }
 
 static void addNotes(Analysis &Run) {
   auto &State = Run.shared<Settings>();
   // A slope that is not set beside the constant is known to be 0 only if all are.
-  const bool HasNoSlopes = llvm::all_of(sinksOf(Run, {"slope"}), [&](const ApiValue &Sink) { return Run.Code.constantOf(Sink.Value) == 0; });
+  const bool HasNoSlopes = llvm::all_of(
+      sinksOf(Run, {"slope"}), [&](const ApiValue &Sink) { return Run.Code.constantOf(Sink.Value) == 0; });
   const std::optional<double> Unset = HasNoSlopes ? std::optional(0.0) : std::nullopt;
   for (const auto &[Object, Constants] : State.all("bias"))
     for (const Node Value : Constants) {
       const Node Beside = slopeBeside(State.of(Object, "slope"), Value);
       const double Constant = isLiteral(Value) ? Run.Code.constantOf(Value).value_or(0) : 0;
       const std::optional<double> Slope = Beside ? Run.Code.constantOf(Beside) : Unset;
-      Site Note{.Rule = "depth-bias", .Where = Value.span(), .Direction = Polarity::Neither, .Level = Severity::Note, .AffectsPicture = false};
+      Site Note{.Rule = "depth-bias",
+                .Where = Value.span(),
+                .Direction = Polarity::Neither,
+                .Level = Severity::Note,
+                .AffectsPicture = false};
       if (Constant * Slope.value_or(0) < 0) {
-        Note.Message = "the slope and the constant of this bias pull opposite ways, so at some viewing angle they cancel";
+        Note.Message = "the slope and the constant of this bias pull opposite ways, so at some viewing angle "
+                       "they cancel";
         Note.Advice = "Give both one sign.";
       } else if (Constant != 0 && Slope == 0 && hasFloatDepth(Run.Code)) {
-        Note.Message = "in a float depth buffer the unit of a constant bias shrinks with depth, and this one has no slope";
+        Note.Message = "in a float depth buffer the unit of a constant bias shrinks with depth, and this one "
+                       "has no slope";
         Note.Advice = "Check it on distant surfaces, and add a slope or retune it.";
       } else {
         continue;

@@ -24,9 +24,11 @@ static Site siteAt(Span Where, const std::string &Flag) {
 static void addFlag(Analysis &Run, Node Value, const std::string &Flag, Fix Confidence) {
   Site Found = siteAt(Value.span(), Flag);
   const bool IsEmpty = Value.number() == 0 || (Value.is(Op::Name) && hasWord(Value.text(), {"none"}));
-  const Phrase Old = Value.is(Op::Select) ? Phrase::of(Value).atLeast(Precedence::Primary) : Phrase::of(Value);
+  const Phrase Old =
+      Value.is(Op::Select) ? Phrase::of(Value).atLeast(Precedence::Primary) : Phrase::of(Value);
   if (!Value.has(Inexact)) {
-    Found.Edits = {{Value.span(), IsEmpty ? std::vector<Piece>{Flag} : Phrase(Old).append(Phrase::text(" | " + Flag)).Pieces}};
+    Found.Edits = {{Value.span(), IsEmpty ? std::vector<Piece>{Flag}
+                                          : Phrase(Old).append(Phrase::text(" | " + Flag)).Pieces}};
     Found.Confidence = Confidence;
   }
   Run.Sites.push_back(std::move(Found));
@@ -40,14 +42,19 @@ static void addFlagToOne(Analysis &Run, const std::vector<Node> &Values, const s
       addFlag(Run, Value, Flag, Fix::Exact);
   if (!llvm::all_of(Values, Adds))
     return;
-  const auto Always = llvm::find_if(Values, [](Node Value) { return statementOf(Value).parent().parent().is(Op::Function); });
-  addFlag(Run, Always == Values.end() ? Values[0] : *Always, Flag, Always == Values.end() ? Fix::Review : Fix::Exact);
+  const auto Always =
+      llvm::find_if(Values, [](Node Value) { return statementOf(Value).parent().parent().is(Op::Function); });
+  addFlag(Run, Always == Values.end() ? Values[0] : *Always, Flag,
+          Always == Values.end() ? Fix::Review : Fix::Exact);
 }
 
-static void findMissingFlags(Analysis &Run, const ApiTable &Table, const Signature &Struct, const std::string &Flag) {
+static void findMissingFlags(Analysis &Run, const ApiTable &Table, const Signature &Struct,
+                             const std::string &Flag) {
   auto &Apis = Run.shared<ProjectApis>();
   const auto IsGiven = [&](Node Place) {
-    return llvm::any_of(Run.Code.named(Flag), [&](Node Use) { return Use.is(Op::Name) && Run.Linked.inOneProgram(Use.unit(), Place.unit()); });
+    return llvm::any_of(Run.Code.named(Flag), [&](Node Use) {
+      return Use.is(Op::Name) && Run.Linked.inOneProgram(Use.unit(), Place.unit());
+    });
   };
   std::map<Holder, std::vector<Node>> Flags;
   for (const ApiValue &Sink : Apis.withRole("flags"))
@@ -58,11 +65,13 @@ static void findMissingFlags(Analysis &Run, const ApiTable &Table, const Signatu
   const auto Field = std::ranges::find(Struct.Slots, "flags", &Slot::Role);
   for (const std::string &Name : Struct.Names)
     for (const Node Var : Run.Code.typed(baseName(Name))) {
-      if (!Var.is(Op::Var) || !isLocal(Var) || Var.has(Reference) || Var.has(Pointer) || Field == Struct.Slots.end() ||
-          Apis.structOf(Table, Var) != &Struct || IsGiven(Var) || Flags.contains(objectBuiltBy(Run.Code, Var)))
+      if (!Var.is(Op::Var) || !isLocal(Var) || Var.has(Reference) || Var.has(Pointer) ||
+          Field == Struct.Slots.end() || Apis.structOf(Table, Var) != &Struct || IsGiven(Var) ||
+          Flags.contains(objectBuiltBy(Run.Code, Var)))
         continue;
       Site Found = siteAt(Var.token(), Flag);
-      if (const auto Change = insertAfter(Run.Files, Var, memberPrefix(Run.Files, Var, false) + Field->Field + " = " + Flag + ";");
+      if (const auto Change =
+              addStatement(Run.Files, Var, memberPrefix(Run.Files, Var) + Field->Field + " = " + Flag + ";");
           Change && !Var.has(Const)) {
         Found.Edits = {*Change};
         Found.Confidence = Var.initializer().is(Op::List) ? Fix::Exact : Fix::Review;

@@ -44,7 +44,8 @@ Node RangeFinder::partnerOf(const ApiValue &Min, const std::vector<ApiValue> &Ma
     if (Max.Place == Min.Place)
       return Max.Value;
     if (Max.Shape == Min.Shape && statementOf(Max.Value).parent() == statementOf(Min.Value).parent() &&
-        holderOf(Code, Max.Value) == holderOf(Code, Min.Value) && (!Nearest || Distance(Max.Value) < Distance(Nearest)))
+        holderOf(Code, Max.Value) == holderOf(Code, Min.Value) &&
+        (!Nearest || Distance(Max.Value) < Distance(Nearest)))
       Nearest = Max.Value;
   }
   return Nearest;
@@ -54,7 +55,8 @@ Node RangeFinder::partnerOf(const ApiValue &Min, const std::vector<ApiValue> &Ma
 bool RangeFinder::isAlways(Node End, double Plane) {
   return llvm::all_of(originsOf(Code, End), [&](const Origin &Source) {
     const std::string_view Name = Source.Value.is(Op::Name) ? Source.Value.text() : "";
-    return Code.constantOf(Source.Value) == Plane || Name.ends_with(Plane == 0 ? "_MIN_DEPTH" : "_MAX_DEPTH") ||
+    return Code.constantOf(Source.Value) == Plane ||
+           Name.ends_with(Plane == 0 ? "_MIN_DEPTH" : "_MAX_DEPTH") ||
            llvm::any_of(Source.Path, [&](Node Step) { return Apis.roleHeldBy(Step).starts_with("range"); });
   });
 }
@@ -67,9 +69,10 @@ bool RangeFinder::isOwnMirror(const Ends &Range) {
 /// Where a function only passes its two parameters on, the ranges are those of its callers.
 bool RangeFinder::collectFromCallers(const Ends &Range, int Depth, std::vector<Ends> &Found) {
   constexpr int MaxDepth = 4;
-  const Node Min = Code.declarationOf(withoutCasts(Range.Min)), Max = Code.declarationOf(withoutCasts(Range.Max));
-  if (!Min.is(Op::Param) || Min.parent() != Max.parent() || Depth == MaxDepth || Code.usesOf(Min).size() != 1 ||
-      Code.usesOf(Max).size() != 1)
+  const Node Min = Code.declarationOf(withoutCasts(Range.Min)),
+             Max = Code.declarationOf(withoutCasts(Range.Max));
+  if (!Min.is(Op::Param) || Min.parent() != Max.parent() || Depth == MaxDepth ||
+      Code.usesOf(Min).size() != 1 || Code.usesOf(Max).size() != 1)
     return false;
   for (const Node Call : Code.callersOf(Min.parent())) {
     const Ends Passed{Code.argumentFor(Call, Min), Code.argumentFor(Call, Max)};
@@ -97,7 +100,8 @@ void RangeFinder::addPair(const Ends &Range) {
   if (!Done.insert(Range).second)
     return;
   Site Found = siteAt(Range.Min);
-  const std::optional<Edit> NewMin = complementOf(Code, Range.Max, Range.Min), NewMax = complementOf(Code, Range.Min, Range.Max);
+  const std::optional<Edit> NewMin = complementOf(Code, Range.Max, Range.Min),
+                            NewMax = complementOf(Code, Range.Min, Range.Max);
   if (NewMin && NewMax) {
     Found.Edits = {*NewMin, *NewMax};
     Found.Confidence = Fix::Exact;
@@ -115,7 +119,8 @@ void RangeFinder::run() {
   for (const ApiValue &Min : sinksOf(Run, {"range_min"})) {
     const Ends Range{Min.Value, partnerOf(Min, Maxima)};
     const bool IsShared = !Paired.insert(Range.Max).second;
-    const bool AreUnusedBounds = mentions(Min.Part->Field, {"bounds"}) && isAlways(Range.Min, 0) && isAlways(Range.Max, 0);
+    const bool AreUnusedBounds =
+        mentions(Min.Part->Field, {"bounds"}) && isAlways(Range.Min, 0) && isAlways(Range.Max, 0);
     std::vector<Ends> Passed;
     if (!Range.Max || IsShared) {
       if (!isAlways(Range.Min, 0))

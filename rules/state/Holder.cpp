@@ -23,7 +23,8 @@ static bool isSetter(Node Call) {
 static Holder objectNamedBy(const Program &Code, Node Place) {
   Place = objectOf(Place);
   const Node Declaration = Place.is(Op::Var) ? Place : Code.declarationOf(Place);
-  if (Declaration.is(Op::Var) && Declaration.has(Reference) && Declaration.initializer() && isLocal(Declaration))
+  if (Declaration.is(Op::Var) && Declaration.has(Reference) && Declaration.initializer() &&
+      isLocal(Declaration))
     return objectNamedBy(Code, Declaration.initializer());
   if (Place.is(Op::Name) || Place.is(Op::Var) || (Place.is(Op::Member) && Place[0].text() == "this"))
     return {functionAround(Place), Declaration, std::string(Place.text())};
@@ -58,9 +59,10 @@ Node nameOfBuilt(Node Construction) {
 }
 
 Holder objectBuiltBy(const Program &Code, Node Construction) {
-  if (const Node Name = nameOfBuilt(Construction); Name && !isWithin(Construction, Name.is(Op::Var) ? Node() : Name))
-    if (!Name.has(Reference))
-      return objectNamedBy(Code, Name);
+  const Node Name = nameOfBuilt(Construction);
+  const bool IsPartOfName = !Name.is(Op::Var) && Name && isWithin(Construction, Name);
+  if (Name && !IsPartOfName && !Name.has(Reference))
+    return objectNamedBy(Code, Name);
   const Node Outer = outermost(Construction);
   if (Outer.parent().is(Op::Designator))
     return part(holderOf(Code, Outer), Outer.parent().text());
@@ -81,7 +83,8 @@ static Holder boundTo(const Program &Code, Node Call) {
 
 Holder holderOf(const Program &Code, Node Value) {
   Value = outermost(Value);
-  while (Value.parent().is(Op::Binary) || (Value.parent().is(Op::Assign) && Value.parent().parent().is(Op::Assign)))
+  while (Value.parent().is(Op::Binary) ||
+         (Value.parent().is(Op::Assign) && Value.parent().parent().is(Op::Assign)))
     Value = outermost(Value.parent());
   const Node Parent = Value.parent();
   switch (Parent.op()) {

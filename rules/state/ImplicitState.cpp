@@ -1,12 +1,12 @@
 // Forward state that a call or a name implies, as the tables' `[[implicit]]` entries describe it.
 #include "lib/links/Access.h"
+#include "rules/Insertion.h"
 #include "rules/ProjectApis.h"
 #include "rules/state/Holder.h"
 #include "rules/state/StateRules.h"
 #include "rules/state/Statements.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace revz {
 
@@ -20,22 +20,21 @@ static bool isSetElsewhere(Analysis &Run, const TableEntry &Entry, Node Place) {
       return functionAround(Setting) == functionAround(Place);
     return Run.Linked.inOneProgram(Setting.unit(), Place.unit());
   };
-  return llvm::any_of(Entry.list("unless"), [&](const std::string &Name) { return llvm::any_of(Run.Code.named(Name), Covers); });
+  return llvm::any_of(Entry.list("unless"),
+                      [&](const std::string &Name) { return llvm::any_of(Run.Code.named(Name), Covers); });
 }
 
 /// Fills in {object}, {name}, {call} and the arguments {0}, {1}...
-static std::string fillIn(Sources &Files, std::string Text, Node Call) {
-  const auto Put = [&](const std::string &Key, std::string_view Value) {
-    Text = llvm::join(llvm::split(Text, "{" + Key + "}"), Value);
-  };
+static std::string codeFor(Sources &Files, std::string Template, Node Call) {
   if (!Call.is(Op::Call))
-    return Text;
-  Put("object", Files.text({Call.span().Path, Call.span().Begin, Call.token().Begin}));
-  Put("name", Call.text());
-  Put("call", Files.text(Call.span()));
+    return Template;
   for (const auto &[At, Argument] : llvm::enumerate(argumentsOf(Call)))
-    Put(std::to_string(At), Files.text(Argument.span()));
-  return Text;
+    Template = fillIn(Template, {{"{" + std::to_string(At) + "}", std::string(Files.text(Argument.span()))}});
+  const Span Whole = Call.span();
+  return fillIn(Template,
+                {{"{object}", std::string(Files.text({Whole.Path, Whole.Begin, Call.token().Begin}))},
+                 {"{name}", std::string(Call.text())},
+                 {"{call}", std::string(Files.text(Whole))}});
 }
 
 static std::optional<Edit> editFor(Sources &Files, const TableEntry &Entry, Node Place) {
@@ -44,9 +43,11 @@ static std::optional<Edit> editFor(Sources &Files, const TableEntry &Entry, Node
   if (Place.has(Inexact) || Place.has(FromMacro) || Statement.is(Op::Return))
     return std::nullopt;
   if (const std::string After = Entry.text("after"); !After.empty())
-    return insertAfter(Files, Statement, fillIn(Files, After, Place));
+    return addStatement(Files, Statement, codeFor(Files, After, Place));
   const std::string Instead = Entry.text("instead");
-  return Instead.empty() || Statement != Place ? std::nullopt : replaceStatement(Files, Place, fillIn(Files, Instead, Place));
+  return Instead.empty() || Statement != Place
+             ? std::nullopt
+             : replaceStatement(Files, Place, codeFor(Files, Instead, Place));
 }
 
 static void addSite(Analysis &Run, const TableEntry &Entry, Node Place) {
@@ -69,9 +70,13 @@ static std::vector<Node> placesOf(Analysis &Run, const ApiTable &Table, const Ta
     Places = Run.shared<ProjectApis>().callsOf(Table, *Entry.Call);
   for (const std::string &Name : Entry.list("names"))
     for (const Node Use : Run.Code.named(baseName(Name)))
-      if (Use.is(Op::Define) || (Use.is(Op::Name) && !Use.parent().is(Op::Case) && !Run.Code.declarationOf(Use) &&
-                                 (qualifierOf(Name).empty() || baseName(Use.detail()) == qualifierOf(Name))))
+      if (Use.is(Op::Define) ||
+          (Use.is(Op::Name) && !Use.parent().is(Op::Case) && !Run.Code.declarationOf(Use) &&
+           (qualifierOf(Name).empty() || baseName(Use.detail()) == qualifierOf(Name))))
         Places.push_back(Use);
+  for (const std::string &Type : Entry.list("types"))
+    llvm::copy_if(Run.Code.typed(Type), std::back_inserter(Places),
+                  [](Node User) { return User.is(Op::Var); });
   const std::string Receiver = Entry.text("on"), Needed = Entry.text("needs");
   std::erase_if(Places, [&](Node Place) {
     return (!Receiver.empty() && !Run.shared<ProjectApis>().mentionsAny(Place[0], {Receiver})) ||

@@ -30,7 +30,7 @@ MirrorPlan::MirrorPlan(Analysis &Run, Quantity Kind, std::vector<ApiValue> AllSi
     traverse();
     Changed = false;
     for (const Node Value : Order)
-      if (isDeclaration(Value) && isShared(Value))
+      if (isDeclaration(Value) ? isShared(Value) : Value.parent().is(Op::List) && NotDepth.contains(Value))
         Changed = Blocked.insert(Value).second || Changed;
   }
   collectCuts();
@@ -39,7 +39,8 @@ MirrorPlan::MirrorPlan(Analysis &Run, Quantity Kind, std::vector<ApiValue> AllSi
 /// State that is read back from the API is already mirrored.
 bool MirrorPlan::isReadBack(Node Value) const {
   const auto IsQuery = [&](Node Call) {
-    return Code.calleesOf(Call).empty() && (Call.text().starts_with("glGet") || Call.text() == "GetRenderState");
+    return Code.calleesOf(Call).empty() &&
+           (Call.text().starts_with("glGet") || Call.text() == "GetRenderState");
   };
   if (Value.is(Op::Call) && Value.text().starts_with("get") && Code.calleesOf(Value).empty())
     return llvm::any_of(Sinks, [&](const ApiValue &Sink) {
@@ -51,9 +52,28 @@ bool MirrorPlan::isReadBack(Node Value) const {
   return !Role.empty() && llvm::any_of(Sinks, [&](const ApiValue &Sink) { return Sink.Part->Role == Role; });
 }
 
+/// If only data or packed bits reach a translation, its entries are all that can be mirrored.
+static bool takesNames(const Program &Code, Node Input) {
+  const std::vector<Origin> Origins = originsOf(Code, Input);
+  return Origins.empty() || llvm::any_of(Origins, [](const Origin &Source) {
+           return Source.Value.is(Op::Index) || comparisonIn(Source.Value.text()).Order != Ordering::None;
+         });
+}
+
+/// The other side of the `==` or `!=` in which Use stands, or null.
+static Node comparedWith(Node Use) {
+  while (Use.parent().is(Op::Cast))
+    Use = Use.parent();
+  const Node Parent = Use.parent();
+  return Parent.is(Op::Binary, "==") || Parent.is(Op::Binary, "!=")
+             ? withoutCasts(Parent[Parent[0] == Use ? 1 : 0])
+             : Node();
+}
+
 std::optional<MirrorPlan::Edges> MirrorPlan::comparisonEdges(Node Value) const {
-  if (const std::optional<Translation> Found = translationAt(Code, Value)) {
-    if (!Found->Input)
+  if (const std::optional<Translation> Found = translationAt(Code, Value);
+      Found && takesNames(Code, Found->Input)) {
+    if (Found->IsDefault)
       return Edges();
     if (Found->IsSwitched)
       return Edges{{Found->Input, false}, {Found->Input, true}};
@@ -81,11 +101,13 @@ const std::optional<MirrorPlan::Edges> &MirrorPlan::edgesFrom(Node Value) {
     if (Kind == Quantity::Comparison)
       if (std::optional<Edges> Found = comparisonEdges(Value))
         return Found;
-    if (const Node Selector = samplerModeBehind(Value); Selector && (Kind == Quantity::Border || Kind == Quantity::Mode))
+    if (const Node Selector = samplerModeBehind(Value);
+        Selector && (Kind == Quantity::Border || Kind == Quantity::Mode))
       return Edges{{Selector}};
-    const auto IsSink =  [&](const ApiValue &Sink) { return Sink.Value == Value[1]; };
+    const auto IsSink = [&](const ApiValue &Sink) { return Sink.Value == Value[1]; };
     const bool IsNumber = Kind == Quantity::Depth || Kind == Quantity::Bias;
-    if ((IsNumber && Value.is(Op::Index)) || (IsNumber && Value.is(Op::Assign) && llvm::none_of(Sinks, IsSink)))
+    if ((IsNumber && Value.is(Op::Index)) ||
+        (IsNumber && Value.is(Op::Assign) && llvm::none_of(Sinks, IsSink)))
       return std::nullopt;
     const std::optional<std::vector<Node>> Sources = sourcesOf(Code, Value);
     if (!Sources)
@@ -94,6 +116,11 @@ const std::optional<MirrorPlan::Edges> &MirrorPlan::edgesFrom(Node Value) {
     for (const Node Source : *Sources)
       if (Source)
         Found.push_back({Source});
+    // A cache of the state in force must be mirrored along with what it is compared to.
+    if (Kind == Quantity::Comparison && Value.is(Op::Param))
+      for (const Node Use : Code.usesOf(Value))
+        if (const Node Cache = Code.declarationOf(comparedWith(Use)); Cache.is(Op::Var) && !Cache.has(Const))
+          Found.push_back({comparedWith(Use)});
     return Found;
   });
 }
@@ -102,12 +129,18 @@ void MirrorPlan::findNotDepth() {
   std::vector<Node> Work;
   for (const ApiValue &Sink : sinksOf(Run, {"not_depth"}))
     Work.push_back(Sink.Value);
-  while (!Work.empty()) {
+  for (std::unordered_set<Node> Seen; !Work.empty();) {
     const Node Value = Work.back();
     Work.pop_back();
-    if (NotDepth.insert(Value).second)
-      for (const Edge &Next : edgesFrom(Value).value_or(Edges()))
-        Work.push_back(Next.To);
+    if (!Seen.insert(Value).second)
+      continue;
+    NotDepth.insert(Value);
+    for (const Edge &Next : edgesFrom(Value).value_or(Edges()))
+      Work.push_back(Next.To);
+    // The edges pass over a translation, whose entries stencil uses all the same.
+    if (Value.is(Op::Call) || Value.is(Op::Index))
+      for (const Node Entry : sourcesOf(Code, Value).value_or(std::vector<Node>()))
+        NotDepth.insert(Entry);
   }
 }
 
@@ -129,7 +162,8 @@ void MirrorPlan::traverse() {
     Traced.insert(Value);
     const std::optional<Edges> &Sources = edgesFrom(Value);
     Visit &Here = Visits[Value];
-    Here.IsCut = !Sources || llvm::any_of(*Sources, [&](const Edge &Out) { return Blocked.contains(Out.To); });
+    Here.IsCut =
+        !Sources || llvm::any_of(*Sources, [&](const Edge &Out) { return Blocked.contains(Out.To); });
     if (!Here.IsCut)
       for (const Edge &Out : *Sources)
         Reach(Out.To, Flipped != Out.Flips, Value, Here.Sink);
@@ -142,13 +176,9 @@ bool MirrorPlan::isHarmless(Node Use) const {
     return true;
   if (Use.parent().is(Op::Index) && assignedTo(Use.parent()))
     return Visits.contains(assignedTo(Use.parent()));
-  while (Use.parent().is(Op::Cast))
-    Use = Use.parent();
-  const Node Parent = Use.parent();
-  if (Parent.is(Op::Binary, "==") || Parent.is(Op::Binary, "!=")) {
-    const Node Other = Parent[Parent[0] == Use ? 1 : 0];
-    return Visits.contains(Code.declarationOf(Other)) || (Kind == Quantity::Bias && Code.constantOf(Other) == 0);
-  }
+  if (const Node Other = comparedWith(Use))
+    return Visits.contains(Code.declarationOf(Other)) ||
+           (Kind == Quantity::Bias && Code.constantOf(Other) == 0);
   const Node Call = callTaking(Use);
   return mentions(Call.text(), {"hash", "print"}) || mentions(Code.typeOf(Call[0]), {"hash"}) ||
          hasWord(Call.text(), {"log"});
@@ -209,6 +239,17 @@ void MirrorPlan::collectCuts() {
         if (!isHarmless(Change))
           Add(Change, Value);
   }
+}
+
+std::vector<Node> MirrorPlan::comparedConstants() const {
+  std::vector<Node> Constants;
+  for (const Node Value : Order)
+    if (Value.is(Op::Var) || Value.is(Op::Param))
+      for (const Node Use : Code.usesOf(Value))
+        if (const Node Other = comparedWith(Use);
+            Other.is(Op::Name) && comparisonIn(Other.text()).isDirected())
+          Constants.push_back(Other);
+  return Constants;
 }
 
 bool MirrorPlan::ownsSpelling(const Cut &Place) const {

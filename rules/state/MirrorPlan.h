@@ -36,6 +36,8 @@ public:
   /// Whether a node's value goes to a sink, or to a stencil or alpha test.
   bool accountsFor(Node Value) const { return Traced.contains(Value) || NotDepth.contains(Value); }
   Space spaceOf(const Cut &Place) const;
+  /// The comparisons that a variable which is mirrored is tested against.
+  std::vector<Node> comparedConstants() const;
   /// Whether every expansion of the macro that spells this cut is a cut too, in the same space.
   bool ownsSpelling(const Cut &Place) const;
 

@@ -50,15 +50,17 @@ std::optional<Edit> complementOf(const Program &Code, Node Value, Node Replaced)
     return Edit{Replaced.span(), {numberLike(Value.text(), 1 - Value.number().value_or(0))}};
   if (Value.is(Op::Binary, "-") && Value[0].number() == 1 && !Value[1].has(Inexact))
     return replaceExpression(Replaced, Phrase::of(Value[1]));
-  const std::optional<double> Known = Code.declarationOf(Value).has(Const) ? Code.constantOf(Value) : std::nullopt;
+  const std::optional<double> Known =
+      Code.declarationOf(Value).has(Const) ? Code.constantOf(Value) : std::nullopt;
   const NumberStyle Style(Value);
-  return replaceExpression(Replaced, Known == 0 || Known == 1 ? Style(1 - Known.value_or(0))
-                                                             : Phrase::binary(Style(1), '-', Phrase::of(Value)));
+  return replaceExpression(Replaced, Known == 0 || Known == 1
+                                         ? Style(1 - Known.value_or(0))
+                                         : Phrase::binary(Style(1), '-', Phrase::of(Value)));
 }
 
 std::string describe(const ApiValue &Sink) {
   const bool IsField = Sink.Shape->Kind == Signature::Form::Struct;
-  const std::string_view Name = IsField                    ? std::string_view(Sink.Part->Field)
+  const std::string_view Name = IsField                     ? std::string_view(Sink.Part->Field)
                                 : Sink.Place.text().empty() ? baseName(Sink.Shape->Names[0])
                                                             : Sink.Place.text();
   return llvm::formatv("`{0}` of {1}", Name, Sink.Table->Name);
@@ -106,22 +108,29 @@ Node SiteWriter::soleOrigin() const {
   const auto Differs = [&](const Origin &Other) {
     return Other.Value.text() != Origins[0].Value.text() || llvm::any_of(Other.Path, IsChanged);
   };
-  return Origins.empty() || llvm::any_of(Origins, Differs) || Value.parent().is(Op::Unary, "&") ? Value : Origins[0].Value;
+  return Origins.empty() || llvm::any_of(Origins, Differs) || Value.parent().is(Op::Unary, "&")
+             ? Value
+             : Origins[0].Value;
 }
 
 void SiteWriter::keepCommentTrue(std::string_view OldName, const std::string &NewName) {
   const Span Where = Value.span();
   const SourceFile &File = *Run.Files.read(Where.Path);
-  const std::string_view Rest = std::string_view(File.text()).substr(Where.End, File.lineEnd(Where.End) - Where.End);
+  const std::string_view Rest =
+      std::string_view(File.text()).substr(Where.End, File.lineEnd(Where.End) - Where.End);
   const size_t At = Rest.find(OldName, Rest.find("//"));
-  if (At != std::string_view::npos && OldName.find('_') != std::string_view::npos && Rest.substr(At) == OldName)
-    Result.Edits.push_back({{Where.Path, Where.End + static_cast<uint32_t>(At), File.lineEnd(Where.End)}, {NewName}});
+  if (At != std::string_view::npos && OldName.find('_') != std::string_view::npos &&
+      Rest.substr(At) == OldName)
+    Result.Edits.push_back(
+        {{Where.Path, Where.End + static_cast<uint32_t>(At), File.lineEnd(Where.End)}, {NewName}});
 }
 
 void SiteWriter::rename(Node Constant, const std::string &NewName, Fix Confidence) {
-  const std::string Qualified = Constant.detail().empty() ? NewName : std::string(Constant.detail()) + "::" + NewName;
+  const std::string Qualified =
+      Constant.detail().empty() ? NewName : std::string(Constant.detail()) + "::" + NewName;
   Result.Advice = "Use `" + Qualified + "`.";
-  const std::string Macro(Constant == Value && Value.has(FromMacro) && !Value.has(Inexact) ? Run.Files.text(Value.span()) : "");
+  const std::string Macro(
+      Constant == Value && Value.has(FromMacro) && !Value.has(Inexact) ? Run.Files.text(Value.span()) : "");
   const bool MacroSpellsIt = comparisonIn(Macro).isDirected();
   if (MacroSpellsIt && Code.occurs(mirrorSpelling(Macro))) {
     Result.Edits = {{Value.span(), {mirrorSpelling(Macro)}}};
@@ -131,10 +140,12 @@ void SiteWriter::rename(Node Constant, const std::string &NewName, Fix Confidenc
   } else if (!Value.has(Inexact)) {
     Result.Edits = {{Value.span(), {Qualified}}};
     // The constant's own name may not be in scope here.
-    if (Constant != Value && Code.declarationOf(Constant) && Constant.enclosing(Op::Namespace).text() != Value.enclosing(Op::Namespace).text())
+    if (Constant != Value && Code.declarationOf(Constant) &&
+        Constant.enclosing(Op::Namespace).text() != Value.enclosing(Op::Namespace).text())
       Confidence = Fix::Review;
   } else {
-    Result.Advice = "A macro spells this, and also serves something else. Give depth its own, with `" + Qualified + "`.";
+    Result.Advice =
+        "A macro spells this, and also serves something else. Give depth its own, with `" + Qualified + "`.";
     return;
   }
   Result.Confidence = Confidence;
@@ -154,7 +165,8 @@ bool SiteWriter::tableName() {
 bool SiteWriter::enumerator(std::string_view Forward, std::string_view Reversed) {
   const Node Constant = soleOrigin(), Own = Code.declarationOf(Constant);
   std::vector<std::string> Words = wordsOf(Own.is(Op::Enumerator) ? Own.text() : "");
-  const auto Word = llvm::find_if(Words, [&](const std::string &Each) { return Each == Forward || Each == Reversed; });
+  const auto Word =
+      llvm::find_if(Words, [&](const std::string &Each) { return Each == Forward || Each == Reversed; });
   if (Word == Words.end())
     return false;
   Result.Direction = polarityOf(*Word == Forward);
@@ -173,19 +185,23 @@ bool SiteWriter::comparison() {
   const Comparison Spelled = IsName ? comparisonIn(Constant.text()) : Comparison();
   if (Spelled.isDirected()) {
     const Comparison Meant = comparisonIn(withoutCasts(Enumerator.initializer()).text());
-    Result.Direction = polarityOf(((Meant.isDirected() ? Meant : Spelled).Order == Ordering::Less) != Place.IsFlipped);
+    Result.Direction =
+        polarityOf(((Meant.isDirected() ? Meant : Spelled).Order == Ordering::Less) != Place.IsFlipped);
     if (const Node Opposite = oppositeOf(Enumerator))
       rename(Constant, std::string(Opposite.text()), Fix::Exact);
     else if (!Enumerator)
       rename(Constant, mirrorSpelling(Constant.text()), Fix::Review);
     else
-      Result.Advice = "Add the opposite of `" + std::string(Constant.text()) + "` to its enumeration, and use that.";
+      Result.Advice =
+          "Add the opposite of `" + std::string(Constant.text()) + "` to its enumeration, and use that.";
     return true;
   }
   Result.Advice = "Exchange less and greater in what arrives here.";
-  const bool IsPlaceholder = Spelled.Order == Ordering::Neutral || (Constant.is(Op::List) && Constant.size() == 0) ||
-                             (isLiteral(Constant) && Code.constantOf(Constant).value_or(1) <= 0) ||
-                             (IsName && hasWord(Constant.text(), {"none", "off", "disabled", "disable", "invalid", "undefined", "unknown", "count", "max", "num", "nullopt"}));
+  const bool IsPlaceholder =
+      Spelled.Order == Ordering::Neutral || (Constant.is(Op::List) && Constant.size() == 0) ||
+      (isLiteral(Constant) && Code.constantOf(Constant).value_or(1) <= 0) ||
+      (IsName && hasWord(Constant.text(), {"none", "off", "disabled", "disable", "invalid", "undefined",
+                                           "unknown", "count", "max", "num", "nullopt"}));
   return !IsPlaceholder;
 }
 
@@ -230,7 +246,8 @@ bool SiteWriter::depth() {
 
 bool SiteWriter::bias() {
   const std::optional<double> Known = Code.constantOf(Value);
-  const bool IsDefault = Value.is(Op::Name) && !Code.declarationOf(Value) && hasWord(Value.text(), {"default"});
+  const bool IsDefault =
+      Value.is(Op::Name) && !Code.declarationOf(Value) && hasWord(Value.text(), {"default"});
   if (Known == 0 || IsDefault || (Value.is(Op::List) && Value.size() == 0))
     return false;
   Result.Advice = "Negate it.";
@@ -244,7 +261,8 @@ bool SiteWriter::bias() {
 
 /// A depth texture has only the first component. Those that equal it follow, to keep the colour plain.
 bool SiteWriter::colour() {
-  const std::vector<Node> Parts = Value.is(Op::List) || Value.is(Op::Call) ? argumentsOf(Value) : std::vector<Node>();
+  const std::vector<Node> Parts =
+      Value.is(Op::List) || Value.is(Op::Call) ? argumentsOf(Value) : std::vector<Node>();
   if (Parts.empty() || !Parts[0].is(Op::Number))
     return false;
   const std::optional<double> First = Parts[0].number();
@@ -299,7 +317,8 @@ std::optional<Site> siteFor(Analysis &Run, const MirrorPlan &Plan, Quantity Kind
   if (Place.IsAmbiguous) {
     Result.Direction = Polarity::Unknown;
     Result.Confidence = std::min(Result.Confidence, Fix::Review);
-    Result.Advice = "Code on the way to the API can mirror this itself. Either make it do so, or mirror this.";
+    Result.Advice =
+        "Code on the way to the API can mirror this itself. Either make it do so, or mirror this.";
   }
   return Result;
 }

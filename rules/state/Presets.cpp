@@ -20,8 +20,12 @@ struct Family {
   std::vector<ComparisonSite *> Definitions;
 };
 
-bool isDeclaration(Node Named) { return Named.is(Op::Var) || Named.is(Op::Function) || Named.is(Op::Enumerator); }
-bool isUse(Node Named) { return Named.is(Op::Name) || Named.is(Op::Member) || Named.is(Op::Call) || Named.is(Op::Designator); }
+bool isDeclaration(Node Named) {
+  return Named.is(Op::Var) || Named.is(Op::Function) || Named.is(Op::Enumerator);
+}
+bool isUse(Node Named) {
+  return Named.is(Op::Name) || Named.is(Op::Member) || Named.is(Op::Call) || Named.is(Op::Designator);
+}
 bool isIdentifierPart(char C) { return llvm::isAlnum(C) || C == '_'; }
 
 class PresetFinder {
@@ -87,10 +91,15 @@ std::vector<Node> PresetFinder::outsideUses(const Family &Preset) const {
   for (const std::string_view Name : Preset.Names)
     for (const Node Use : Code.named(Name)) {
       const Node Statement = statementOf(Use);
-      const auto IsOtherName = [&](Node Part) { return Part.text() != Name && Preset.Names.contains(Part.text()); };
-      const bool IsWritten = assignedTo(wholeAccess(Use)) || Use.parent().is(Op::Unary, "&") || Use.parent().is(Op::Case) ||
-                             (Use.parent().is(Op::Call) && Use.parent()[0] == Use && Use.parent().text() != "Get" && Use.parent().text() != "get");
-      if (isUse(Use) && !IsWritten && !Preset.Names.contains(Use.enclosing(Op::Function).text()) && !findIn(Statement, IsOtherName))
+      const auto IsOtherName = [&](Node Part) {
+        return Part.text() != Name && Preset.Names.contains(Part.text());
+      };
+      const bool IsWritten = assignedTo(wholeAccess(Use)) || Use.parent().is(Op::Unary, "&") ||
+                             Use.parent().is(Op::Case) ||
+                             (Use.parent().is(Op::Call) && Use.parent()[0] == Use &&
+                              Use.parent().text() != "Get" && Use.parent().text() != "get");
+      if (isUse(Use) && !IsWritten && !Preset.Names.contains(Use.enclosing(Op::Function).text()) &&
+          !findIn(Statement, IsOtherName))
         Uses.push_back(Use);
     }
   return Uses;
@@ -110,7 +119,8 @@ bool PresetFinder::isOpposite(const Family &Preset, const Family &Other) const {
   };
   const Node Definition = DefinitionOf(Preset);
   return Preset.Definitions.size() == 1 && Other.Definitions.size() == 1 && isDeclaration(Definition) &&
-         llvm::all_of(Preset.Names, [&](std::string_view Name) { return Other.Names.contains(mirrorSpelling(Name)); }) &&
+         llvm::all_of(Preset.Names,
+                      [&](std::string_view Name) { return Other.Names.contains(mirrorSpelling(Name)); }) &&
          Mirrors(Definition, DefinitionOf(Other));
 }
 
@@ -130,7 +140,8 @@ std::optional<std::vector<Edit>> PresetFinder::renaming(const Family &Preset) co
       const std::string &Text = Run.Files.read(Path)->text();
       for (size_t At = Text.find(Name); At != std::string::npos; At = Text.find(Name, At + 1))
         if ((At == 0 || !isIdentifierPart(Text[At - 1])) && !isIdentifierPart(Text[At + Name.size()]))
-          Edits.push_back({{Path, static_cast<uint32_t>(At), static_cast<uint32_t>(At + Name.size())}, {NewName}});
+          Edits.push_back(
+              {{Path, static_cast<uint32_t>(At), static_cast<uint32_t>(At + Name.size())}, {NewName}});
     }
   }
   return Edits;
@@ -196,7 +207,9 @@ void PresetFinder::add(std::vector<ComparisonSite> &Sites) {
     }
   }
   for (const Family &Preset : Families) {
-    if (llvm::any_of(Families, [&](const Family &Other) { return isOpposite(Preset, Other) && isOpposite(Other, Preset); }))
+    if (llvm::any_of(Families, [&](const Family &Other) {
+          return isOpposite(Preset, Other) && isOpposite(Other, Preset);
+        }))
       switchUses(Preset);
     else
       rename(Preset);

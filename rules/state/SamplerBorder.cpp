@@ -10,12 +10,14 @@
 namespace revz {
 
 static bool isDepthFormat(Node Name) {
-  return Name.is(Op::Name) && Name.text().starts_with("GL_DEPTH") && mentions(Name.text(), {"component", "stencil"});
+  return Name.is(Op::Name) && Name.text().starts_with("GL_DEPTH") &&
+         mentions(Name.text(), {"component", "stencil"});
 }
 
 /// Whether an OpenGL texture gets a depth format while it is bound or named.
 static bool hasDepthFormat(const Program &Code, const Holder &Texture) {
-  return static_cast<bool>(findIn(Texture.Scope, [&](Node Name) { return isDepthFormat(Name) && holderOf(Code, Name) == Texture; }));
+  return static_cast<bool>(findIn(
+      Texture.Scope, [&](Node Name) { return isDepthFormat(Name) && holderOf(Code, Name) == Texture; }));
 }
 
 /// How sure it is that the sampler which gets this border reads depth, and reads its border.
@@ -27,10 +29,15 @@ static Fix evidenceFor(Analysis &Run, Node Border) {
   if (State.compares(Sampler) == Answer::Yes || hasDepthFormat(Run.Code, Sampler))
     return Fix::Exact;
   // A cube map has no border.
-  if (State.readsBorder(Sampler) != Answer::Yes || findIn(Sampler.Scope, [](Node Part) { return hasWord(Part.text(), {"cube"}); }))
+  if (State.readsBorder(Sampler) != Answer::Yes ||
+      findIn(Sampler.Scope, [](Node Part) { return hasWord(Part.text(), {"cube"}); }))
     return Fix::None;
-  const auto IsNamed = [&](Node Use) { return functionAround(Use) == Sampler.Scope && isDescribedAs(Use, {"shadow", "depth"}); };
-  return Run.Linked.spaceOf(Border) == Space::Shadow || llvm::any_of(Run.Code.usesOf(Sampler.Root), IsNamed) ? Fix::Review : Fix::None;
+  const auto IsNamed = [&](Node Use) {
+    return functionAround(Use) == Sampler.Scope && isDescribedAs(Use, {"shadow", "depth"});
+  };
+  return Run.Linked.spaceOf(Border) == Space::Shadow || llvm::any_of(Run.Code.usesOf(Sampler.Root), IsNamed)
+             ? Fix::Review
+             : Fix::None;
 }
 
 /// OpenGL's border is black until it is set.
@@ -39,12 +46,14 @@ static void findDefaultBorders(Analysis &Run) {
   for (const auto &[Texture, Modes] : State.all("address"))
     if (Modes[0].parent().text().starts_with("gl") && State.readsBorder(Texture) == Answer::Yes &&
         State.of(Texture, "border").empty() && hasDepthFormat(Run.Code, Texture))
-      Run.Sites.push_back({.Rule = "shadow-sampler",
-                           .Where = Modes[0].span(),
-                           .DepthSpace = Run.Linked.spaceOf(Modes[0]),
-                           .Level = Severity::Warning,
-                           .Message = "this depth texture has the default border of 0, which is the far plane under reverse-Z",
-                           .Advice = "To keep the picture, set GL_TEXTURE_BORDER_COLOR to 1."});
+      Run.Sites.push_back(
+          {.Rule = "shadow-sampler",
+           .Where = Modes[0].span(),
+           .DepthSpace = Run.Linked.spaceOf(Modes[0]),
+           .Level = Severity::Warning,
+           .Message =
+               "this depth texture has the default border of 0, which is the far plane under reverse-Z",
+           .Advice = "To keep the picture, set GL_TEXTURE_BORDER_COLOR to 1."});
 }
 
 void findSamplerBorders(Analysis &Run) {
@@ -66,7 +75,8 @@ void findSamplerBorders(Analysis &Run) {
       Found->Confidence = std::min(Found->Confidence, Evidence[Place.Sink->Value]);
       Found->Level = Severity::Warning;
       Found->Message = "this border of a depth texture means the opposite plane under reverse-Z";
-      const bool Compares = Run.shared<Settings>().compares(holderOf(Run.Code, Place.Sink->Value)) == Answer::Yes;
+      const bool Compares =
+          Run.shared<Settings>().compares(holderOf(Run.Code, Place.Sink->Value)) == Answer::Yes;
       Found->DepthSpace = Compares ? Space::Shadow : Run.Linked.spaceOf(Place.Sink->Value);
       Run.Sites.push_back(std::move(*Found));
     }

@@ -12,14 +12,16 @@
 namespace revz {
 
 /// Visits the expressions whose value Work takes, and says of each whether the value is made there.
-static void walkBack(const Program &Code, std::vector<Node> Work, llvm::function_ref<void(Node, bool)> Visit) {
+static void walkBack(const Program &Code, std::vector<Node> Work,
+                     llvm::function_ref<void(Node, bool)> Visit) {
   for (std::unordered_set<Node> Seen{Node()}; !Work.empty();) {
     const Node Value = Work.back();
     Work.pop_back();
     if (!Seen.insert(Value).second)
       continue;
     const Node Selector = samplerModeBehind(Value);
-    const std::optional<std::vector<Node>> Sources = Selector ? std::vector{Selector} : sourcesOf(Code, Value);
+    const std::optional<std::vector<Node>> Sources =
+        Selector ? std::vector{Selector} : sourcesOf(Code, Value);
     if (Value.op() >= Op::Number)
       Visit(Value, !Sources);
     if (Sources)
@@ -33,7 +35,8 @@ const std::map<Holder, std::vector<Node>> &Settings::all(std::string_view Role) 
     std::vector<Node> Sinks;
     for (const ApiValue &Sink : Apis.withRole(Role))
       Sinks.push_back(Sink.Value);
-    walkBack(Code, std::move(Sinks), [&](Node Value, bool) { Found[holderOf(Code, Value)].push_back(Value); });
+    walkBack(Code, std::move(Sinks),
+             [&](Node Value, bool) { Found[holderOf(Code, Value)].push_back(Value); });
     return Found;
   });
 }
@@ -66,7 +69,9 @@ static Answer anyIs(const Program &Code, const std::vector<Node> &Values, std::s
   std::set<Answer> Seen;
   for (const Node Value : Values)
     Seen.insert(isAlways(Code, Value, Word));
-  return Seen.contains(Answer::Yes) ? Answer::Yes : Seen == std::set{Answer::No} ? Answer::No : Answer::Unknown;
+  return Seen.contains(Answer::Yes)     ? Answer::Yes
+         : Seen == std::set{Answer::No} ? Answer::No
+                                        : Answer::Unknown;
 }
 
 Answer Settings::compares(const Holder &Sampler) { return anyIs(Code, of(Sampler, "filter"), "compar"); }
@@ -78,15 +83,17 @@ static bool holdsWord(Node Root, std::initializer_list<std::string_view> Words) 
 }
 
 bool isMadeFromWord(const Program &Code, Node Expression, std::initializer_list<std::string_view> Words) {
-  return holdsWord(Expression, Words) ||
-         llvm::any_of(originsOf(Code, Expression), [&](const Origin &Source) { return holdsWord(Source.Value, Words); });
+  return holdsWord(Expression, Words) || llvm::any_of(originsOf(Code, Expression), [&](const Origin &Source) {
+           return holdsWord(Source.Value, Words);
+         });
 }
 
 bool isDescribedAs(Node Place, std::initializer_list<std::string_view> Words) {
   if (holdsWord(statementOf(Place), Words))
     return true;
   for (Node Outer = Place.parent(); Outer; Outer = Outer.parent())
-    if (Outer.is(Op::If) ? holdsWord(Outer[0], Words) : Outer.is(Op::Function) && hasWord(Outer.text(), Words))
+    if (Outer.is(Op::If) ? holdsWord(Outer[0], Words)
+                         : Outer.is(Op::Function) && hasWord(Outer.text(), Words))
       return true;
   return false;
 }

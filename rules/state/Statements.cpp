@@ -1,59 +1,52 @@
 #include "rules/state/Statements.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include "rules/Insertion.h"
 
 namespace revz {
 
 /// The statement with its `;`.
-static std::optional<Span> wholeStatement(const SourceFile &File, Node Statement) {
+static std::optional<Span> wholeStatement(Sources &Files, Node Statement) {
   Span Whole = Statement.span();
-  if (Statement.is(Op::Define))
-    return Whole;
-  const size_t End = File.text().find_first_not_of(" \t\r\n", Whole.End);
+  const std::string &Text = Files.read(Whole.Path)->text();
+  const size_t End = Text.find_first_not_of(" \t\r\n", Whole.End);
   const Node Parent = Statement.parent();
-  const bool IsBody = (Parent.is(Op::If) && Parent[0] != Statement) ||
-                      ((Parent.is(Op::Loop) || Parent.is(Op::ForEach)) && Parent[Parent.size() - 1] == Statement);
-  if (Statement.has(Inexact) || (!Parent.is(Op::Block) && !IsBody) || End == std::string::npos || File.text()[End] != ';')
+  const bool IsBody =
+      (Parent.is(Op::If) && Parent[0] != Statement) ||
+      ((Parent.is(Op::Loop) || Parent.is(Op::ForEach)) && Parent[Parent.size() - 1] == Statement);
+  if (Statement.has(Inexact) || (!Parent.is(Op::Block) && !IsBody) || End == std::string::npos ||
+      Text[End] != ';')
     return std::nullopt;
   Whole.End = static_cast<uint32_t>(End + 1);
   return Whole;
 }
 
-static std::string indented(const SourceFile &File, uint32_t Offset, std::string_view Lines) {
-  const llvm::StringRef Level = File.indentation(Offset).starts_with('\t') ? "\t" : "    ";
-  return llvm::join(llvm::split(Lines, '\t'), Level);
+static std::string indented(Sources &Files, Node Statement, const std::string &Lines) {
+  return fillIn(Lines, {{"\t", CodeStyle(Statement, Files).Step}});
 }
 
-std::optional<Edit> insertAfter(Sources &Files, Node Statement, std::string_view Lines) {
-  const SourceFile &File = *Files.read(std::string(Statement.path()));
-  std::optional<Span> Whole = wholeStatement(File, Statement);
+std::optional<Edit> addStatement(Sources &Files, Node Statement, const std::string &Lines) {
+  if (Statement.is(Op::Define))
+    return insertAfter(Statement, Lines, Files);
+  const std::optional<Span> Whole = wholeStatement(Files, Statement);
   if (!Whole)
     return std::nullopt;
-  const std::string Text = indented(File, Whole->Begin, Lines);
-  if (!Statement.parent().is(Op::Block) && !Statement.is(Op::Define))
-    return Edit{*Whole, {"{ ", *Whole, " " + Text + " }"}};
-  const llvm::StringRef Rest = llvm::StringRef(File.text()).slice(Whole->End, File.lineEnd(Whole->End)).ltrim();
-  if (!Rest.empty() && !Rest.starts_with("//"))
-    return Edit{Whole->back(), {" " + Text}};
-  Whole->End = File.lineEnd(Whole->End);
-  // New lines take the indentation of the line where the edit begins.
-  if (File.lineStart(Whole->Begin) == File.lineStart(Whole->End))
-    return Edit{Whole->back(), {"\n" + Text}};
-  return Edit{*Whole, {*Whole, "\n" + Text}};
+  const std::string Text = indented(Files, Statement, Lines);
+  return Statement.parent().is(Op::Block) ? insertAfter(Statement, Text, Files)
+                                          : Edit{*Whole, {"{ ", *Whole, " " + Text + " }"}};
 }
 
-std::optional<Edit> replaceStatement(Sources &Files, Node Statement, std::string_view Lines) {
-  const SourceFile &File = *Files.read(std::string(Statement.path()));
-  const std::optional<Span> Whole = wholeStatement(File, Statement);
+std::optional<Edit> replaceStatement(Sources &Files, Node Statement, const std::string &Lines) {
+  const std::optional<Span> Whole = wholeStatement(Files, Statement);
   if (!Whole)
     return std::nullopt;
-  const std::string Text = indented(File, Whole->Begin, Lines);
-  return Edit{*Whole, {Statement.parent().is(Op::Block) || Lines.starts_with('{') ? Text : "{ " + Text + " }"}};
+  const std::string Text = indented(Files, Statement, Lines);
+  return Edit{*Whole,
+              {Statement.parent().is(Op::Block) || Lines.starts_with('{') ? Text : "{ " + Text + " }"}};
 }
 
-std::string memberPrefix(Sources &Files, Node Object, bool IsPointer) {
+std::string memberPrefix(Sources &Files, Node Object) {
   const std::string Text(Object.is(Op::Var) ? Object.text() : Files.text(Object.span()));
-  return (Object.is(Op::Unary) ? "(" + Text + ")" : Text) + (IsPointer ? "->" : ".");
+  return Object.is(Op::Unary) ? "(" + Text + ")." : Text + (Object.has(Pointer) ? "->" : ".");
 }
 
 } // namespace revz

@@ -26,7 +26,8 @@ Guard guardOf(Node Constant) {
   for (Node Inner = Constant, Outer = Inner.parent(); Outer && !Outer.is(Op::Function);
        Inner = Outer, Outer = Outer.parent()) {
     if (Outer.is(Op::Block) && Outer.parent().is(Op::Switch))
-      for (size_t At = Inner.indexInParent(); At-- > 0 && !Outer[At].is(Op::Return) && !Outer[At].is(Op::Jump);)
+      for (size_t At = Inner.indexInParent();
+           At-- > 0 && !Outer[At].is(Op::Return) && !Outer[At].is(Op::Jump);)
         if (Outer[At].is(Op::Case) && (Outer[At][0] || !Outer[At - 1].is(Op::Case)))
           return {Outer.parent()[0], withoutCasts(Outer[At][0]), Outer};
     if ((Outer.is(Op::If) || Outer.is(Op::Select)) && Inner == Outer[1] && Outer[0].is(Op::Binary, "=="))
@@ -53,7 +54,7 @@ std::optional<Translation> entryAt(Node Constant) {
     return std::nullopt;
   // What a `default` gives says nothing about the direction of the translation.
   if (!isDirected(Found.Label))
-    return Translation{};
+    return Translation{.Input = Found.Selector, .IsDefault = true};
   return Translation{Found.Selector, orderOf(Found.Label) != orderOf(Constant)};
 }
 
@@ -99,7 +100,8 @@ std::optional<Translation> lookUp(const Program &Code, Node Table, Node Key) {
 }
 
 bool isSwitched(Node Function) {
-  return static_cast<bool>(findIn(Function.child(Op::Block), [](Node Part) { return isConventionFlag(Part.text()); }));
+  return static_cast<bool>(
+      findIn(Function.child(Op::Block), [](Node Part) { return isConventionFlag(Part.text()); }));
 }
 
 std::optional<Translation> translate(const Program &Code, Node Value, int Depth);
@@ -117,7 +119,10 @@ std::optional<Translation> throughCallee(const Program &Code, Node Call, Node Ca
       llvm::append_range(Work, sourcesOf(Code, Value).value_or(std::vector<Node>()));
       continue;
     }
-    for (int Nested = Depth + 1; const auto Next = translate(Code, withoutCasts(Inner->Input), Nested); ++Nested)
+    if (Inner->IsDefault)
+      continue;
+    for (int Nested = Depth + 1; const auto Next = translate(Code, withoutCasts(Inner->Input), Nested);
+         ++Nested)
       Inner = {Next->Input, Inner->Flips != Next->Flips};
     const Node Parameter = Code.declarationOf(withoutCasts(Inner->Input));
     if (Parameter.is(Op::Param) && Parameter.parent() == Callee)
@@ -143,18 +148,29 @@ std::optional<Translation> translate(const Program &Code, Node Value, int Depth)
 
 } // namespace
 
-std::optional<Translation> translationAt(const Program &Code, Node Value) { return translate(Code, Value, 0); }
+std::optional<Translation> translationAt(const Program &Code, Node Value) {
+  return translate(Code, Value, 0);
+}
+
+bool isAmongBothDirections(Node Label) {
+  return labelFor(functionAround(Label), Ordering::Less) &&
+         labelFor(functionAround(Label), Ordering::Greater);
+}
 
 Node samplerModeBehind(Node Value) {
   const Node Switch = Value.is(Op::Name) || Value.is(Op::Number) ? Value.enclosing(Op::Switch) : Node();
-  const auto NamesMode = [](Node Label) { return mentions(Label[0].text(), {"white", "border", "compar", "maximum"}); };
-  return !isWithin(Value, Switch[0]) && llvm::any_of(Switch[1].children(Op::Case), NamesMode) ? Switch[0] : Node();
+  const auto NamesMode = [](Node Label) {
+    return mentions(Label[0].text(), {"white", "border", "compar", "maximum"});
+  };
+  return !isWithin(Value, Switch[0]) && llvm::any_of(Switch[1].children(Op::Case), NamesMode) ? Switch[0]
+                                                                                              : Node();
 }
 
 bool isInMenu(Node Constant) {
   Node Menu = Constant.enclosing(Op::Switch);
-  for (Node Outer = Constant.parent(); Outer.is(Op::List) || Outer.is(Op::Select) || Outer.is(Op::Enumerator) ||
-                                       Outer.is(Op::Enum) || Outer.is(Op::Designator);
+  for (Node Outer = Constant.parent();
+       Outer.is(Op::List) || Outer.is(Op::Select) || Outer.is(Op::Enumerator) || Outer.is(Op::Enum) ||
+       Outer.is(Op::Designator);
        Outer = Outer.parent())
     Menu = Outer;
   if (Constant.parent().is(Op::Return))

@@ -7,14 +7,18 @@
 namespace revz {
 
 struct Translation {
-  Node Input; ///< Null for the entry of a `default`.
-  bool Flips = false; ///< It turns less into greater.
+  Node Input;
+  bool Flips = false;      ///< It turns less into greater.
   bool IsSwitched = false; ///< A flag decides whether it does.
+  bool IsDefault = false;  ///< The entry is for no input in particular.
 };
 
 /// For a Call, an Index or a constant that is an entry of a translation. A translation that knows only one
 /// direction is none, since its input could not be mirrored.
 std::optional<Translation> translationAt(const Program &Code, Node Value);
+
+/// Whether the code around a label tells both less and greater apart, as a translation does.
+bool isAmongBothDirections(Node Label);
 
 /// For a value in a switch that translates an engine's filter, address mode, border or reduction: what the
 /// switch is on. Otherwise null.
