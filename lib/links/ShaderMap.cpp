@@ -153,12 +153,13 @@ const ProgramSet &ShaderMap::programsOf(const Unit &Code) const {
   return Found == ByUnit.end() ? Hosts.at(Code.path()) : Found->second->Programs;
 }
 
-std::vector<const Unit *> ShaderMap::shadersOf(const ProgramSet &Programs) const {
-  std::vector<const Unit *> Units;
-  for (const auto &[Key, Each] : Shaders)
-    if (Each.Programs.anyCommon(Programs) || Hosts.count() == 0)
-      Units.insert(Units.end(), Each.Units.begin(), Each.Units.end());
-  return Units;
+const std::vector<const Unit *> &ShaderMap::shadersOf(const ProgramSet &Programs) const {
+  const auto [Entry, IsNew] = ByPrograms.try_emplace(llvm::to_vector(Programs.set_bits()));
+  if (IsNew)
+    for (const auto &[Key, Each] : Shaders)
+      if (Each.Programs.anyCommon(Programs) || Hosts.count() == 0)
+        Entry->second.insert(Entry->second.end(), Each.Units.begin(), Each.Units.end());
+  return Entry->second;
 }
 
 /// The other stages named in one statement with Self. Else those of its family in the same function, or

@@ -16,7 +16,7 @@ public:
   const std::vector<Node> &mentionsOf(const Unit &Shader) const;
   /// For a host unit too.
   const ProgramSet &programsOf(const Unit &Code) const;
-  std::vector<const Unit *> shadersOf(const ProgramSet &Programs) const;
+  const std::vector<const Unit *> &shadersOf(const ProgramSet &Programs) const;
   std::vector<const Unit *> pipelineOf(const Unit &Shader) const;
 
 private:
@@ -44,6 +44,7 @@ private:
   std::map<std::pair<std::string_view, std::string_view>, Shader> Shaders;
   std::unordered_map<const Unit *, const Shader *> ByUnit;
   std::unordered_map<std::string_view, Group> ByFolder;
+  mutable std::map<llvm::SmallVector<unsigned>, std::vector<const Unit *>> ByPrograms;
   /// By the function, or else the file, that holds the mention.
   std::unordered_map<Node, std::vector<std::pair<Node, const Shader *>>> ByScope;
 };

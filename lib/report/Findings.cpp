@@ -39,9 +39,10 @@ Location locate(const Span &Where, Project &Tree) {
   Result.End = File->position(End);
   Result.BeginCharacter = CharacterColumn(Begin);
   Result.EndCharacter = CharacterColumn(End);
-  if (Text.contains('\0'))
-    return Result;
   const uint32_t LineEnd = File->lineEnd(Begin);
+  if (Text.take_front(LongestExcerpt).contains('\0') ||
+      Text.slice(File->lineStart(Begin), LineEnd).contains('\0'))
+    return Result;
   Result.Before = tailOf(Text.slice(File->lineStart(Begin), Begin));
   Result.Within = headOf(Text.slice(Begin, std::min(End, LineEnd)));
   Result.After = headOf(Text.slice(End, LineEnd));
@@ -73,13 +74,12 @@ static llvm::SmallVector<StringRef> linesOf(StringRef Text) {
   return Lines;
 }
 
-static Replacement replacementIn(const Span &Region, const EditedText &Edited, Project &Tree) {
+static Replacement replacementIn(const Span &Region, const std::vector<Edit> &Edits, Project &Tree) {
   const SourceFile &File = *Tree.sources().read(Region.Path);
   const uint32_t Start = File.lineStart(Region.Begin);
   const uint32_t Stop = std::max(File.lineEnd(Region.End), Region.End);
-  // The line breaks on either side are never edited.
-  const StringRef New =
-      StringRef(Edited.Text).slice(Start == 0 ? 0 : Edited.newOffset(Start - 1) + 1, Edited.newOffset(Stop));
+  const std::string Edited = editedLines({Region.Path, Start, Stop}, Edits, Tree.sources());
+  const StringRef New = Edited;
   Replacement Result{.Where = locate(Region, Tree),
                      .Text = New.slice(Region.Begin - Start, New.size() - (Stop - Region.End)).str()};
 
@@ -107,9 +107,8 @@ static Finding findingOf(const Task &Item, Project &Tree) {
     Result.Because.push_back({Step.Where.Path.empty() ? Result.Where : locate(Step.Where, Tree), Step.Text});
   if (Result.Confidence == Fix::None)
     return Result;
-  const std::map<std::string, EditedText> Edited = applyEdits(Item.Edits, Tree.sources());
   for (const Span &Region : editedRegions(Item.Edits, Tree.sources()))
-    Result.Replacements.push_back(replacementIn(Region, Edited.at(Region.Path), Tree));
+    Result.Replacements.push_back(replacementIn(Region, Item.Edits, Tree));
   return Result;
 }
 

@@ -66,6 +66,11 @@ public:
     return Results;
   }
 
+  std::string write(const Span &Lines) && {
+    copy(Lines);
+    return std::move(Out.Text);
+  }
+
 private:
   void dropRepeats(std::vector<const Edit *> &Changes) {
     std::vector<const Edit *> Kept;
@@ -200,6 +205,10 @@ std::vector<std::pair<size_t, size_t>> findConflicts(const std::vector<Edit> &Ed
 
 std::map<std::string, EditedText> applyEdits(const std::vector<Edit> &Edits, Sources &Files) {
   return Writer(Edits, Files).writeAll();
+}
+
+std::string editedLines(const Span &Lines, const std::vector<Edit> &Edits, Sources &Files) {
+  return Writer(Edits, Files).write(Lines);
 }
 
 std::string replacementOf(const Edit &Change, Sources &Files) {

@@ -4,6 +4,7 @@
 #include "rules/values/ValueRules.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringExtras.h>
 #include <set>
 
@@ -104,14 +105,21 @@ static void findClipPlanes(Analysis &Run, Node Function) {
   Function.walk([&](Node Part) {
     if (!(Part.is(Op::Call) && Part.size() == 5) && !(Part.is(Op::List) && Part.size() == 4))
       return;
+    // Following a value is dear, so a list is given up at the first sign that it is no plane.
+    const auto Elements = llvm::seq(Part.size() - 4, Part.size());
+    if (llvm::any_of(Elements, [&](size_t Index) { return Part[Index].is(Op::Name); }) ||
+        llvm::none_of(Elements, [&](size_t Index) { return Part[Index].is(Op::Number); }))
+      return;
     std::vector<double> Plane;
-    for (size_t Index = Part.size() - 4; Index < Part.size(); ++Index)
-      if (const std::optional<double> Number =
-              Part[Index].is(Op::Name) ? std::nullopt : Run.Code.constantOf(Part[Index]))
-        Plane.push_back(*Number);
-    if (Plane.size() == 4 && Plane[2] == 0 && Plane[3] == 1 && std::abs(Plane[0]) + std::abs(Plane[1]) == 1)
+    for (const size_t Index : Elements) {
+      const std::optional<double> Number = Run.Code.constantOf(Part[Index]);
+      if (!Number)
+        return;
+      Plane.push_back(*Number);
+    }
+    if (Plane[2] == 0 && Plane[3] == 1 && std::abs(Plane[0]) + std::abs(Plane[1]) == 1)
       Sides.insert(Plane);
-    if (Plane.size() == 4 && Plane[0] == 0 && Plane[1] == 0 && std::abs(Plane[2]) == 1)
+    if (Plane[0] == 0 && Plane[1] == 0 && std::abs(Plane[2]) == 1)
       Ends.emplace_back(Part, Plane);
   });
   const double Scale = Run.Linked.clipRangeOf(Function.unit()) == ClipRange::MinusOneToOne ? 0.5 : 1;

@@ -93,6 +93,10 @@ private:
   void collectCallsThrough(Node Expression, int Depth, Nodes &Calls);
 
   // Values.cpp
+  using NodeGroups = std::unordered_map<Node, Nodes>;
+  const Nodes &namesakesOfLocal(Node Local);
+  const NodeGroups *hostUsesByDeclaration(std::string_view Name);
+  Nodes findUses(Node Declaration);
   Nodes parameterValues(Node Parameter);
   Nodes positionalValues(Node Field);
   void collectLists(Node Value, std::string_view Name, Nodes &Lists);
@@ -107,6 +111,8 @@ private:
   std::optional<double> evaluateCall(Node Call, const Frame *Caller);
   std::optional<double> commonValue(const Nodes &Choices, const Frame *Caller);
 
+  std::unordered_map<const Unit *, std::unordered_map<std::string_view, NodeGroups>> ByFunction;
+  Memo<std::string_view, std::unique_ptr<NodeGroups>> ByDeclaration;
   Memo<std::string, Nodes> Constructions;
   std::unordered_map<const Unit *, Memo<std::string, Nodes>> Declarations; ///< Per shader; null for the host.
   Memo<Node, Nodes> Meanings, Bases, Overloads, Callees, Callers, Definitions, Prototypes, Uses, Values;

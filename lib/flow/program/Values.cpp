@@ -3,26 +3,62 @@
 #include "lib/source/Words.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace revz {
 
+/// The nodes that are spelled like a local, in its function.
+const Nodes &Resolver::namesakesOfLocal(Node Local) {
+  const auto [Entry, IsNew] = ByFunction[&Local.unit()].try_emplace(Local.text());
+  if (IsNew)
+    for (const Node Use : Local.unit().named(Local.text()))
+      Entry->second[Use.enclosing(Op::Function)].push_back(Use);
+  return Entry->second[Local.enclosing(Op::Function)];
+}
+
+/// Hundreds of records may have a field of one name, so that name's uses are sorted out once for them all.
+/// Null while that is under way.
+const Resolver::NodeGroups *Resolver::hostUsesByDeclaration(std::string_view Name) {
+  return ByDeclaration
+      .get(Name,
+           [&] {
+             auto Groups = std::make_unique<NodeGroups>();
+             for (const Node Use : Index.named(Name))
+               (*Groups)[declarationOf(Use)].push_back(Use);
+             return Groups;
+           })
+      .get();
+}
+
+Nodes Resolver::findUses(Node Declaration) {
+  const Unit &Home = Declaration.unit();
+  const bool StaysInFile = !Files.isHeader(Home) && (recordAround(Declaration) || Declaration.has(Static));
+  Nodes Found;
+  const auto Collect = [&](const Nodes &Namesakes) {
+    const Unit *Last = nullptr;
+    bool InView = true;
+    for (const Node Use : Namesakes) {
+      if (StaysInFile && std::exchange(Last, &Use.unit()) != &Use.unit())
+        InView = Files.includes(Home, Use.unit());
+      if (InView && declarationOf(Use) == Declaration)
+        Found.push_back(Use);
+    }
+  };
+  if (isLocal(Declaration) && Declaration.enclosing(Op::Function))
+    Collect(namesakesOfLocal(Declaration));
+  else if (isLocal(Declaration) || Home.isShader())
+    Collect(Home.named(Declaration.text()));
+  else if (const NodeGroups *Groups = StaysInFile ? nullptr : hostUsesByDeclaration(Declaration.text());
+           !Groups)
+    Collect(Index.named(Declaration.text()));
+  else if (const auto Own = Groups->find(Declaration); Own != Groups->end())
+    return Own->second;
+  return Found;
+}
+
 const Nodes &Resolver::usesOf(Node Declaration) {
   Declaration = canonical(Declaration);
-  return Uses.get(Declaration, [&] {
-    if (!Declaration)
-      return Nodes();
-    Nodes Found = isLocal(Declaration) ? Declaration.unit().named(Declaration.text())
-                                       : namedNear(Declaration, Declaration.text());
-    const bool StaysInFile =
-        !Files.isHeader(Declaration.unit()) && (recordAround(Declaration) || Declaration.has(Static));
-    const Node Function = isLocal(Declaration) ? Declaration.enclosing(Op::Function) : Node();
-    std::erase_if(Found, [&](Node Use) {
-      return (Function && Use.enclosing(Op::Function) != Function) ||
-             (StaysInFile && !Files.includes(Declaration.unit(), Use.unit())) ||
-             declarationOf(Use) != Declaration;
-    });
-    return Found;
-  });
+  return Uses.get(Declaration, [&] { return Declaration ? findUses(Declaration) : Nodes(); });
 }
 
 /// `T x(a)` and `T x{a}` store a, unless T has fields or elements.
