@@ -2,6 +2,7 @@
 
 #include "lib/links/Access.h"
 #include "lib/source/Words.h"
+#include "lib/source/Paths.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringMap.h>
@@ -36,11 +37,6 @@ static int sharedTail(std::string_view First, std::string_view Second) {
        First = folderOf(First), Second = folderOf(Second))
     ++Count;
   return Count;
-}
-
-/// How many folders two paths share, counted from the root.
-static int sharedHead(std::string_view First, std::string_view Second) {
-  return static_cast<int>(std::count(First.begin(), std::ranges::mismatch(First, Second).in1, '/'));
 }
 
 static Node scopeOf(Node Mention) {
@@ -112,7 +108,7 @@ void ShaderMap::findFileMentions() {
 void ShaderMap::mention(Node Where, std::string_view Spelling, const std::vector<Shader *> &Candidates) {
   const std::string Path = normalPath(Spelling);
   const auto Fit = [&](const Shader *Each) {
-    return std::pair(sharedTail(Path, Each->Path), sharedHead(Where.path(), Each->Path));
+    return std::pair(sharedTail(Path, Each->Path), sharedFolders(Where.path(), Each->Path));
   };
   std::pair Best(0, 0);
   for (const Shader *Each : Candidates)

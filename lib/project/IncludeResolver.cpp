@@ -20,10 +20,6 @@ static size_t sharedEnding(std::string_view Left, std::string_view Right) {
   return Count;
 }
 
-static size_t sharedFolders(std::string_view Left, std::string_view Right) {
-  return std::count(Left.begin(), std::ranges::mismatch(Left, Right).in1, '/');
-}
-
 /// Engines mount folders under names that are not on disk: `res://`, `/Plugin/Name/`, `Packages/name/`.
 static bool isVirtual(std::string_view Spelling) {
   return Spelling.find(":/") != std::string_view::npos || Spelling.starts_with('/') ||

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/flow/Selection.h"
+#include "rules/binaries/StaleBinary.h"
 
 namespace revz {
 
@@ -18,6 +19,7 @@ struct Outcome {
   std::vector<std::string> Marked;
   /// The folders and files left alone as other people's code.
   std::vector<std::string> Vendored;
+  ShaderIncludes Shaders;
   uint32_t HostFiles = 0;
   uint32_t ShaderFiles = 0;
 };

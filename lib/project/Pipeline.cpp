@@ -82,6 +82,7 @@ void Pipeline::sumUp() {
   std::ranges::sort(Result.Marked);
   sortGaps(Result.Gaps);
   Result.Vendored = Files.listing().Vendored;
+  Result.Shaders = shaderIncludesOf(Units);
 }
 
 Dependencies Pipeline::dependencies() const {

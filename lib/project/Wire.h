@@ -51,8 +51,8 @@ inline auto fieldsOf(Selection &Value) {
   return std::tie(Project, ShadowStaysForward, Sites);
 }
 inline auto fieldsOf(Outcome &Value) {
-  auto &[Sites, Chosen, Gaps, Failed, Marked, Vendored, HostFiles, ShaderFiles] = Value;
-  return std::tie(Sites, Chosen, Gaps, Failed, Marked, Vendored, HostFiles, ShaderFiles);
+  auto &[Sites, Chosen, Gaps, Failed, Marked, Vendored, Shaders, HostFiles, ShaderFiles] = Value;
+  return std::tie(Sites, Chosen, Gaps, Failed, Marked, Vendored, Shaders, HostFiles, ShaderFiles);
 }
 inline auto fieldsOf(Parsed &Value) {
   auto &[Units, Gaps] = Value;

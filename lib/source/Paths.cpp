@@ -44,6 +44,10 @@ bool isWithin(std::string_view Path, std::string_view Folder) {
                                       Path.size() == Folder.size() || Path[Folder.size()] == '/');
 }
 
+int sharedFolders(std::string_view First, std::string_view Second) {
+  return static_cast<int>(std::count(First.begin(), std::ranges::mismatch(First, Second).in1, '/'));
+}
+
 std::string relativePath(std::string_view Path, std::string_view Folder) {
   std::string Upwards;
   for (; !isWithin(Path, Folder); Folder = folderOf(Folder))

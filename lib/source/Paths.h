@@ -17,6 +17,8 @@ std::string joinPath(std::string_view Folder, std::string_view Name);
 std::string normalPath(std::string_view Path);
 /// Whether Path is Folder or lies below it.
 bool isWithin(std::string_view Path, std::string_view Folder);
+/// How many folders two paths share, counted from the root.
+int sharedFolders(std::string_view First, std::string_view Second);
 /// The way from Folder to Path, which are both absolute or both relative.
 std::string relativePath(std::string_view Path, std::string_view Folder);
 

@@ -8,6 +8,7 @@
 #include "tools/revz/Run.h"
 
 #include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 #include <set>
 
 namespace revz {
@@ -58,11 +59,15 @@ public:
     else
       writeChanges(Tree.root(), Changes, /*Backup=*/false);
     const size_t Count = std::ranges::count(Tasks, true, &Task::Done);
+    Stale = State.staleBinaries(Tasks);
+    llvm::append_range(Tasks, Stale);
     // What was checked, the files or the index, still holds these faults.
     for (Task &Item : Tasks)
       Item.Done = false;
     return Count;
   }
+
+  void addStaleBinariesOf(const Check &Fixer) { llvm::append_range(Tasks, Fixer.Stale); }
 
   Exit finish(size_t Fixed) const {
     Report Said = State.report(Tasks, Gaps);
@@ -144,6 +149,7 @@ private:
   Run State;
   Project &Tree;
   std::vector<Task> Tasks;
+  std::vector<Task> Stale; ///< The compiled shaders that fix put out of date.
   std::vector<Gap> Gaps;
   size_t Accepted = 0;
 };
@@ -163,6 +169,7 @@ Exit runCheck(const CheckOptions &Options) {
   // The report is of the files as they are now, with their new line numbers.
   Check Second(Options);
   Second.narrow();
+  Second.addStaleBinariesOf(First);
   return Second.finish(Fixed);
 }
 

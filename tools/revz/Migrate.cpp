@@ -8,6 +8,7 @@
 #include "tools/revz/Migration.h"
 
 #include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace revz {
@@ -56,6 +57,7 @@ Migration::Migration(const MigrateOptions &Options, const Run &State)
     if (Options.Unsafe) {
       State.choose(Tasks, Fix::Review);
       Changes = changesFor(Tasks, Marking::OnlyRemove, Tree.sources());
+      llvm::append_range(Tasks, State.staleBinaries(Tasks));
     }
     return;
   }
@@ -74,6 +76,7 @@ Migration::Migration(const MigrateOptions &Options, const Run &State)
   if (!Changes.empty())
     Changes.push_back(recordOf(
         Tasks, Outside == 0 ? ConfigFileName : configPathOfPart(Options.Input.Paths.front(), Tree), Tree));
+  llvm::append_range(Tasks, State.staleBinaries(Tasks));
 }
 
 size_t Migration::spoilers() const { return std::ranges::count_if(Tasks, &Task::spoilsPicture); }

@@ -84,6 +84,9 @@ Report reportOf(const Migration &Plan, const MigrateOptions &Options, const Run 
     Said.Summary.emplace_back(
         "Precision improves only in a float depth buffer: see the depth-format findings, and "
         "`revz explain depth-format` for the steps.");
+  if (const size_t Stale = std::ranges::count(Plan.Tasks, "stale-binary", &Task::Rule))
+    Said.Summary.push_back("Rebuild " + counted(Stale, "compiled shader") +
+                           " before you run the program: see stale-binary above.");
   if (const std::string Next = nextStepOf(Plan, Options, State, Written); !Next.empty())
     Said.Summary.push_back("Next: " + Next);
   return Said;

@@ -32,6 +32,15 @@ void Run::choose(std::vector<Task> &Tasks, Fix Least) const {
   });
 }
 
+std::vector<Task> Run::staleBinaries(const std::vector<Task> &Tasks) const {
+  std::set<std::string> Changed;
+  for (const Task &Item : Tasks)
+    if (Item.Done)
+      for (const Edit &Change : Item.Edits)
+        Changed.insert(Change.Where.Path);
+  return Sorter.forMigration(findStaleBinaries(Changed, Found.Shaders, Tree->sources()));
+}
+
 bool Run::hasFailed() const {
   return std::ranges::any_of(Found.Failed, [&](const std::string &Path) { return Tree->isRequested(Path); });
 }

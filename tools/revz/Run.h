@@ -16,6 +16,8 @@ struct Run {
   Standing standing() const { return Found.Chosen.Project; }
   /// Decides which tasks are done. See chooseTasks.
   void choose(std::vector<Task> &Tasks, Fix Least) const;
+  /// A task for each compiled shader that the tasks which are done put out of date.
+  std::vector<Task> staleBinaries(const std::vector<Task> &Tasks) const;
   /// Whether a parser crashed or passed a limit on a requested file.
   bool hasFailed() const;
   /// The findings, with these gaps and a summary of what was read and what was not.

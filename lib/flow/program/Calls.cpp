@@ -1,6 +1,8 @@
 // Between calls and the functions that they reach.
 #include "lib/flow/program/Resolver.h"
 
+#include "lib/source/Paths.h"
+
 #include <algorithm>
 
 namespace revz {

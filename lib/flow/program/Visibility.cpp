@@ -7,10 +7,6 @@
 
 namespace revz {
 
-int sharedFolders(std::string_view A, std::string_view B) {
-  return static_cast<int>(std::count(A.begin(), std::ranges::mismatch(A, B).in1, '/'));
-}
-
 Visibility::Visibility(std::span<const Unit> Units)
     : Units(Units), Includes(Units.size()), Headers(Units.size()) {
   std::unordered_map<std::string_view, size_t> ByPath;

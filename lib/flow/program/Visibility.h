@@ -28,7 +28,4 @@ private:
   Memo<size_t, std::vector<bool>> Reached;
 };
 
-/// The number of leading folders that two paths share.
-int sharedFolders(std::string_view A, std::string_view B);
-
 } // namespace revz

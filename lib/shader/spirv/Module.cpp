@@ -1,30 +1,20 @@
 #include "lib/shader/spirv/Module.h"
 
-#include <spirv-tools/libspirv.hpp>
+#include "lib/shader/spirv/Binary.h"
+
+#include <spirv-tools/libspirv.h>
 #include <spirv_cross/spirv_cross.hpp>
 
 namespace revz {
 
 using spirv_cross::SPIRType;
 
-static void forEachInstruction(std::span<const uint32_t> Words,
-                               std::function<void(const spv_parsed_instruction_t &)> Visit) {
-  static const spvtools::Context Tools(SPV_ENV_UNIVERSAL_1_6);
-  const auto Call = [](void *Visitor, const spv_parsed_instruction_t *Parsed) {
-    (*static_cast<decltype(Visit) *>(Visitor))(*Parsed);
-    return SPV_SUCCESS;
-  };
-  if (spvBinaryParse(Tools.CContext(), &Visit, Words.data(), Words.size(), nullptr, Call, nullptr) !=
-      SPV_SUCCESS)
-    throw std::runtime_error("malformed SPIR-V");
-}
-
 Module::Module(std::span<const uint32_t> Words, Language Lang)
     : Lang(Lang), Reflected(std::make_unique<spirv_cross::Compiler>(Words.data(), Words.size())),
       TypeIds(Reflected->get_current_id_bound()), Variables(TypeIds.size()) {
   uint32_t Line = 0;
   bool InFunctions = false;
-  forEachInstruction(Words, [&](const spv_parsed_instruction_t &Parsed) {
+  const bool IsWellFormed = forEachInstruction(Words, [&](const spv_parsed_instruction_t &Parsed) {
     Instruction Next{static_cast<spv::Op>(Parsed.opcode), Parsed.result_id, Line};
     TypeIds.at(Next.Result) = Parsed.type_id;
     Variables[Next.Result] = Next.Opcode == spv::OpVariable || Next.Opcode == spv::OpFunctionParameter;
@@ -37,6 +27,8 @@ Module::Module(std::span<const uint32_t> Words, Language Lang)
     else if (InFunctions)
       Code.push_back(std::move(Next));
   });
+  if (!IsWellFormed)
+    throw std::runtime_error("glslang made malformed SPIR-V");
 }
 
 Module::~Module() = default;
