@@ -1,10 +1,11 @@
 #include "rules/Rules.h"
 
 #include "rules/engines/EngineRules.h"
-#include "rules/state/StateRules.h"
 #include "rules/formats/Formats.h"
 #include "rules/opengl/ClipControl.h"
+#include "rules/precision/SceneCameras.h"
 #include "rules/projection/Helpers.h"
+#include "rules/state/StateRules.h"
 #include "rules/values/Matrices.h"
 #include "rules/values/ValueRules.h"
 
@@ -47,6 +48,7 @@ void runRules([[maybe_unused]] Analysis &Run) {
   findEngineSites(Run);
 
   // Precision.
+  findNearPlanes(Run);
 }
 
 } // namespace revz

@@ -34,7 +34,8 @@ TEST(StaleBinary, IsListedByTheMigrationAloneAndBlocksNothing) {
 
   const Result Migrated = Project.revz({"migrate", "--write"});
   EXPECT_EQ(Migrated.Status, 1);
-  EXPECT_NE(Migrated.Err.find("glslangValidator -V sky.vert -o sky.vert.spv"), std::string::npos) << Migrated.Err;
+  EXPECT_NE(Migrated.Err.find("glslangValidator -V sky.vert -o sky.vert.spv"), std::string::npos)
+      << Migrated.Err;
   EXPECT_NE(Migrated.Err.find("Rebuild 1 compiled shader "), std::string::npos);
   EXPECT_NE(Project.read("sky.vert"), Sky);
   EXPECT_EQ(Project.read("sky.vert").find("revz:"), std::string::npos);
@@ -44,7 +45,8 @@ TEST(StaleBinary, IsListedByTheMigrationAloneAndBlocksNothing) {
 }
 
 TEST(StaleBinary, IsListedByAFix) {
-  const Sandbox Project({{"sky.vert", Sky}, {"sky.vert.spv", ""}, {".revz.toml", "[depth]\nscene = \"reversed\"\n"}});
+  const Sandbox Project(
+      {{"sky.vert", Sky}, {"sky.vert.spv", ""}, {".revz.toml", "[depth]\nscene = \"reversed\"\n"}});
   EXPECT_EQ(Project.revz({"check"}).Err.find("stale-binary"), std::string::npos);
   const Result Fixed = Project.revz({"check", "--fix"});
   EXPECT_EQ(Fixed.Status, 1) << Fixed.Err;
@@ -55,7 +57,8 @@ TEST(StaleBinary, KnowsSpirvByWhatItHoldsAndRebuildsIt) {
   const std::string Odd = "src/it's $a sky.vert";
   const Sandbox Project({{Odd, Sky}, {"src/mesh.vert", Plain}, {"out/keep", ""}});
   ASSERT_EQ(Project
-                .shell("set -e; glslangValidator -V src/it* -o out/0.spv; glslangValidator -V src/mesh.vert -o out/1.spv;"
+                .shell("set -e; glslangValidator -V src/it* -o out/0.spv; glslangValidator -V src/mesh.vert "
+                       "-o out/1.spv;"
                        "glslangValidator -V -g src/it* -o out/mesh.vert.spv;"
                        "glslangValidator -V --vn skyCode src/it* -o out/embedded.h")
                 .Status,
@@ -74,18 +77,19 @@ TEST(StaleBinary, KnowsSpirvByWhatItHoldsAndRebuildsIt) {
 TEST(StaleBinary, GoesByNameStageAndFolder) {
   const std::string Hlsl = "float4 main() : SV_Target { return 0; }";
   const ShaderIncludes Shaders{{"a/FogPS.hlsl", {"depth.hlsli"}}, {"a/FogVS.hlsl", {}}, {"b/FogPS.hlsl", {}}};
-  EXPECT_EQ(staleAfter("depth.hlsli", Shaders,
-                       {{"a/FogPS.hlsl", Hlsl},
-                        {"a/bin/FogPS.cso", "DXBC"},
-                        {"a/bin/FogVS.cso", "DXBC"},
-                        {"a/bin/FogDensePS.dxil", "DXBC"},
-                        {"a/bin/RainPS.cso", "DXBC"},
-                        {"a/FogPS.h", "const BYTE g_fog[] = { 68, 88, 66, 67, 1, 2 };"},
-                        {"a/Fog.h", "const int Steps[] = { 1, 2, 3, 4, 5, 6 };"},
-                        {"b/FogPS.cso", "DXBC"}}),
-            (Commands{{"a/bin/FogPS.cso", "fxc -T ps_5_0 -E main -Fo a/bin/FogPS.cso a/FogPS.hlsl"},
-                      {"a/bin/FogDensePS.dxil", "dxc -T ps_6_0 -E main -Fo a/bin/FogDensePS.dxil a/FogPS.hlsl"},
-                      {"a/FogPS.h", "fxc -T ps_5_0 -E main -Vn g_fog -Fh a/FogPS.h a/FogPS.hlsl"}}));
+  EXPECT_EQ(
+      staleAfter("depth.hlsli", Shaders,
+                 {{"a/FogPS.hlsl", Hlsl},
+                  {"a/bin/FogPS.cso", "DXBC"},
+                  {"a/bin/FogVS.cso", "DXBC"},
+                  {"a/bin/FogDensePS.dxil", "DXBC"},
+                  {"a/bin/RainPS.cso", "DXBC"},
+                  {"a/FogPS.h", "const BYTE g_fog[] = { 68, 88, 66, 67, 1, 2 };"},
+                  {"a/Fog.h", "const int Steps[] = { 1, 2, 3, 4, 5, 6 };"},
+                  {"b/FogPS.cso", "DXBC"}}),
+      (Commands{{"a/bin/FogPS.cso", "fxc -T ps_5_0 -E main -Fo a/bin/FogPS.cso a/FogPS.hlsl"},
+                {"a/bin/FogDensePS.dxil", "dxc -T ps_6_0 -E main -Fo a/bin/FogDensePS.dxil a/FogPS.hlsl"},
+                {"a/FogPS.h", "fxc -T ps_5_0 -E main -Vn g_fog -Fh a/FogPS.h a/FogPS.hlsl"}}));
 }
 
 TEST(StaleBinary, SurvivesEveryTruncation) {
@@ -93,7 +97,10 @@ TEST(StaleBinary, SurvivesEveryTruncation) {
   ASSERT_EQ(Project.shell("glslangValidator -V -g sky.vert -o vert.spv").Status, 0);
   const std::string Whole = Project.read("vert.spv");
   for (size_t Size = 0; Size < Whole.size(); ++Size)
-    ASSERT_EQ(staleAfter("sky.vert", {{"sky.vert", {}}}, {{"sky.vert", Sky}, {"vert.spv", Whole.substr(0, Size)}}).size(), 1U);
+    ASSERT_EQ(
+        staleAfter("sky.vert", {{"sky.vert", {}}}, {{"sky.vert", Sky}, {"vert.spv", Whole.substr(0, Size)}})
+            .size(),
+        1U);
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "lib/links/ShaderMap.h"
 
 #include "lib/links/Access.h"
-#include "lib/source/Words.h"
 #include "lib/source/Paths.h"
+#include "lib/source/Words.h"
 
 #include <algorithm>
 #include <llvm/ADT/StringMap.h>

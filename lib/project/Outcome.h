@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lib/flow/Selection.h"
+#include "lib/precision/Camera.h"
 #include "rules/binaries/StaleBinary.h"
 
 namespace revz {
@@ -20,6 +21,7 @@ struct Outcome {
   /// The folders and files left alone as other people's code.
   std::vector<std::string> Vendored;
   ShaderIncludes Shaders;
+  std::vector<Camera> Cameras;
   uint32_t HostFiles = 0;
   uint32_t ShaderFiles = 0;
 };

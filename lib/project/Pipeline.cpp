@@ -3,6 +3,7 @@
 #include "lib/project/EditedSources.h"
 #include "lib/source/Paths.h"
 #include "lib/source/Words.h"
+#include "rules/precision/SceneCameras.h"
 
 #include <algorithm>
 #include <utility>
@@ -105,6 +106,7 @@ Outcome Pipeline::run(Command Mode, const std::function<void(Analysis &)> &Use,
                Code, Linked,   [this](const std::vector<Edit> &Edits) { return parseEdited(Edits); }};
   Run.Gaps = std::move(Result.Gaps);
   Use(Run);
+  Result.Cameras = Run.shared<SceneCameras>().All;
   Result.Chosen = selectSites(Run);
   Result.Sites = std::move(Run.Sites);
   Result.Gaps = std::move(Run.Gaps);

@@ -50,9 +50,14 @@ inline auto fieldsOf(Selection &Value) {
   auto &[Project, ShadowStaysForward, Sites] = Value;
   return std::tie(Project, ShadowStaysForward, Sites);
 }
+inline auto fieldsOf(Camera &Value) {
+  auto &[Where, Range, Now, Buffer, FormatAt] = Value;
+  return std::tie(Where, Range.Near, Range.Far, Now.Curve, Now.Format.MantissaBits, Now.Format.ExponentBits,
+                  Buffer, FormatAt);
+}
 inline auto fieldsOf(Outcome &Value) {
-  auto &[Sites, Chosen, Gaps, Failed, Marked, Vendored, Shaders, HostFiles, ShaderFiles] = Value;
-  return std::tie(Sites, Chosen, Gaps, Failed, Marked, Vendored, Shaders, HostFiles, ShaderFiles);
+  auto &[Sites, Chosen, Gaps, Failed, Marked, Vendored, Shaders, Cameras, HostFiles, ShaderFiles] = Value;
+  return std::tie(Sites, Chosen, Gaps, Failed, Marked, Vendored, Shaders, Cameras, HostFiles, ShaderFiles);
 }
 inline auto fieldsOf(Parsed &Value) {
   auto &[Units, Gaps] = Value;

@@ -58,13 +58,17 @@ std::optional<CompiledShader> readCompiledShader(const SourceFile &File) {
 }
 
 static std::string shellWord(const std::string &Text) {
-  const auto IsPlain = [](char Each) { return llvm::isAlnum(Each) || llvm::StringRef("_./+-").contains(Each); };
+  const auto IsPlain = [](char Each) {
+    return llvm::isAlnum(Each) || llvm::StringRef("_./+-").contains(Each);
+  };
   if (llvm::all_of(Text, IsPlain))
     return Text;
   return "'" + llvm::join(llvm::split(Text, '\''), "'\\''") + "'";
 }
 
-static std::string shellPath(const std::string &Path) { return shellWord(Path.starts_with('-') ? "./" + Path : Path); }
+static std::string shellPath(const std::string &Path) {
+  return shellWord(Path.starts_with('-') ? "./" + Path : Path);
+}
 
 static std::string glslCommand(const CompiledShader &Binary, const std::string &Source, Stage Kind) {
   static constexpr std::array Stages{"STAGE", "vert", "tesc", "tese", "geom", "mesh", "frag", "comp"};

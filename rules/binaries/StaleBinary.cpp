@@ -14,7 +14,8 @@ namespace revz {
 static std::string subjectOf(std::string_view Path) {
   std::string Subject;
   for (const std::string &Word : wordsOf(stemOf(Path)))
-    if (stageOfName(Word) == Stage::Unknown && !isOneOf(Word, {"spv", "spirv", "glsl", "hlsl", "slang", "main"}))
+    if (stageOfName(Word) == Stage::Unknown &&
+        !isOneOf(Word, {"spv", "spirv", "glsl", "hlsl", "slang", "main"}))
       Subject += Word + ' ';
   return Subject;
 }
@@ -36,7 +37,8 @@ class Matcher {
 public:
   Matcher(const std::set<std::string> &Changed, const ShaderIncludes &All, Sources &Files) : Files(Files) {
     for (const auto &[Path, Includes] : All) {
-      const auto Included = llvm::find_if(Includes, [&](const std::string &Each) { return Changed.contains(Each); });
+      const auto Included =
+          llvm::find_if(Includes, [&](const std::string &Each) { return Changed.contains(Each); });
       Shaders.push_back({Path, Includes, subjectOf(Path), stageOfName(fileNameOf(Path)),
                          Changed.contains(Path)       ? Path
                          : Included != Includes.end() ? *Included
@@ -60,16 +62,18 @@ public:
     if (std::get<Match>(Best) == Match::None ||
         llvm::any_of(Shaders, [&](const Shader &Each) { return RankOf(Each) > Best; }))
       return std::nullopt;
-    return Site{.Rule = "stale-binary",
-                .Where = {Path},
-                .Direction = Polarity::Neither,
-                .Level = Severity::Warning,
-                .AffectsPicture = false,
-                .Message = "this is compiled from " + Source.Path +
-                           (Source.Change == Source.Path ? ", which changes" : ", whose " + Source.Change + " changes"),
-                .Advice = "Once the changes are made, rebuild it in the project's root, with the options that you "
-                          "usually add: " +
-                          rebuildCommand(*Binary, *Files.read(Source.Path))};
+    return Site{
+        .Rule = "stale-binary",
+        .Where = {Path},
+        .Direction = Polarity::Neither,
+        .Level = Severity::Warning,
+        .AffectsPicture = false,
+        .Message =
+            "this is compiled from " + Source.Path +
+            (Source.Change == Source.Path ? ", which changes" : ", whose " + Source.Change + " changes"),
+        .Advice = "Once the changes are made, rebuild it in the project's root, with the options that you "
+                  "usually add: " +
+                  rebuildCommand(*Binary, *Files.read(Source.Path))};
   }
 
 private:
@@ -90,7 +94,8 @@ private:
       return {};
     const std::vector<std::string> Folders = wordsOf(folderOf(Binary.Path));
     const auto IsShared = [&](const std::string &Word) { return llvm::is_contained(Folders, Word); };
-    return {Evidence, sharedFolders(Binary.Path, Source.Path), llvm::count_if(wordsOf(folderOf(Source.Path)), IsShared),
+    return {Evidence, sharedFolders(Binary.Path, Source.Path),
+            llvm::count_if(wordsOf(folderOf(Source.Path)), IsShared),
             Subject.starts_with(Source.Subject) ? Source.Subject.size() : 0};
   }
 
@@ -107,7 +112,8 @@ private:
     if (!Origin.Names.empty() && holdsAll(Source, Origin.Names))
       return Match::Identifiers;
     // `vert.spv` beside `shader.vert`, or `sky_fog.cso` for a variant of `sky.hlsl`.
-    const bool IsLonger = Subject.empty() ? IsBeside : !Source.Subject.empty() && Subject.starts_with(Source.Subject);
+    const bool IsLonger =
+        Subject.empty() ? IsBeside : !Source.Subject.empty() && Subject.starts_with(Source.Subject);
     return IsLonger ? Match::LongerName : Match::None;
   }
 

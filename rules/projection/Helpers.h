@@ -19,6 +19,8 @@ struct HelperCall {
 /// The calls that fit the `[[Section]]` entries of the API tables.
 std::vector<HelperCall> findHelperCalls(Analysis &Run, std::string_view Section);
 
+Polarity polarityOf(Analysis &Run, const HelperCall &Helper);
+
 /// The range of clip z that the call works with, which a macro may change.
 ClipRange rangeOf(Analysis &Run, const HelperCall &Helper);
 

@@ -1,7 +1,6 @@
 #include "lib/flow/Planes.h"
 #include "lib/links/Access.h"
 #include "lib/source/Words.h"
-#include "rules/projection/Cameras.h"
 #include "rules/projection/Mirror.h"
 #include "rules/values/Matrices.h"
 
@@ -33,15 +32,20 @@ static bool writesDepthRow(Node Use) {
   return IsZ && Element[0].is(Op::Index) && Element[0][1].number().value_or(0) >= 2;
 }
 
-/// Whether a matrix that may change clip z is applied to the result. Libraries for row vectors apply it on the right.
+/// Whether a matrix that may change clip z is applied to the result. Libraries for row vectors apply it on
+/// the right.
 static bool isCorrected(Node Use) {
   const Node Product = Use.parent();
   if (Product.is(Op::Binary, "*"))
-    return Product[1] == Use ? Use.text() != Product[0].text() && !findIn(Product[0], [](Node Part) {
-      return mentions(Part.text(), {"world", "view", "model", "jitter", "tex", "bias", "shadow"});
-    })
+    return Product[1] == Use ? Use.text() != Product[0].text() &&
+                                   !findIn(Product[0],
+                                           [](Node Part) {
+                                             return mentions(Part.text(), {"world", "view", "model", "jitter",
+                                                                           "tex", "bias", "shadow"});
+                                           })
                              : mentions(Product[1].text(), {"scale"});
-  const Node Before = Product.is(Op::Block) && Use.indexInParent() > 0 ? Product[Use.indexInParent() - 1] : Node();
+  const Node Before =
+      Product.is(Op::Block) && Use.indexInParent() > 0 ? Product[Use.indexInParent() - 1] : Node();
   return Before.text().starts_with("glScale");
 }
 
@@ -59,7 +63,8 @@ static bool isFlat(const Program &Code, const HelperCall &Helper) {
 Polarity polarityOf(Analysis &Run, const HelperCall &Helper) {
   if (!Helper.Near)
     return Polarity::Unknown;
-  const Polarity Written = Helper.Far ? orderOfPlanes(Run.Code, Helper.Near, Helper.Far).Direction : Polarity::Forward;
+  const Polarity Written =
+      Helper.Far ? orderOfPlanes(Run.Code, Helper.Near, Helper.Far).Direction : Polarity::Forward;
   if (Written != Polarity::Forward)
     return Written;
   if (isMirroredLater(Run, Helper.Call))
@@ -83,22 +88,25 @@ static void weighDoubts(Analysis &Run, const HelperCall &Helper, const HelperCha
   if (llvm::any_of(Uses, writesDepthRow))
     review(Found, "The matrix's depth row is changed afterwards: mirror that too.");
   else if (Change.MovesToZeroToOne && llvm::any_of(Uses, isCorrected))
-    review(Found, "Another matrix is applied to this one. If it maps z from -1..1 to 0..1, it must stop doing so.");
+    review(Found,
+           "Another matrix is applied to this one. If it maps z from -1..1 to 0..1, it must stop doing so.");
   else if (Change.MovesToZeroToOne && Change.SwapsPlanes && ClipsToZero && Api != ApiFamily::Unknown)
-    review(Found, "This helper gives clip z from -1 to 1 where 0 to 1 is drawn, so the fix also moves the plane "
-                  "that clips near things to where it was meant to be.");
+    review(Found,
+           "This helper gives clip z from -1 to 1 where 0 to 1 is drawn, so the fix also moves the plane "
+           "that clips near things to where it was meant to be.");
   else if (Change.MakesFarInfinite && Found.DepthSpace == Space::Both)
     review(Found, "A shadow pass uses this projection too, and may need its far plane.");
 }
 
 static void adviseOnInfiniteFar(Analysis &Run, const HelperCall &Helper, Space DepthSpace) {
-  Run.Sites.push_back({.Rule = "projection",
-                       .Where = Helper.Far.span(),
-                       .Direction = Polarity::Neither,
-                       .DepthSpace = DepthSpace,
-                       .Level = Severity::Warning,
-                       .Message = "this far plane stays finite, since the helper is sized on a plane",
-                       .Advice = "For an infinite far plane, set the matrix's depth row to (0, 0, 0, near)."});
+  Run.Sites.push_back(
+      {.Rule = "projection",
+       .Where = Helper.Far.span(),
+       .Direction = Polarity::Neither,
+       .DepthSpace = DepthSpace,
+       .Level = Severity::Warning,
+       .Message = "this far plane stays finite, since the helper is sized on a plane",
+       .Advice = "For an infinite far plane, set the matrix's depth row to (0, 0, 0, near)."});
 }
 
 static void addProjection(Analysis &Run, const HelperCall &Helper) {
@@ -109,7 +117,8 @@ static void addProjection(Analysis &Run, const HelperCall &Helper) {
              .DepthSpace = Run.Linked.spaceOf(Call),
              .Message = "this projection maps the near plane to the smaller depth",
              .Confidence = Fix::Exact};
-  HelperChange Change{.SwapsPlanes = true, .MovesToZeroToOne = rangeOf(Run, Helper) == ClipRange::MinusOneToOne};
+  HelperChange Change{.SwapsPlanes = true,
+                      .MovesToZeroToOne = rangeOf(Run, Helper) == ClipRange::MinusOneToOne};
   if (Found.Direction == Polarity::Reversed)
     Found.Message = "this projection maps the near plane to the larger depth";
   if (Found.Direction == Polarity::Reversed && Run.Mode == Command::Check) {
@@ -140,7 +149,8 @@ static void addProjection(Analysis &Run, const HelperCall &Helper) {
 /// The z of `glm::project`'s result is raw depth.
 static bool readsProjectedDepth(const Program &Code, Node Call) {
   return Call.text().starts_with("project") && llvm::any_of(usesOfResult(Code, Call), [](Node Use) {
-           return Use.parent().is(Op::Member, "z") || (Use.parent().is(Op::Index) && Use.parent()[1].number() == 2);
+           return Use.parent().is(Op::Member, "z") ||
+                  (Use.parent().is(Op::Index) && Use.parent()[1].number() == 2);
          });
 }
 

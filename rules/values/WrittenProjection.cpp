@@ -2,6 +2,7 @@
 #include "lib/source/Words.h"
 #include "lib/values/Algebra.h"
 #include "lib/values/Names.h"
+#include "rules/precision/Perspectives.h"
 #include "rules/values/Matrices.h"
 
 #include <cmath>
@@ -124,6 +125,9 @@ Node DepthRows::privateDefinition() const {
 void DepthRows::report() {
   const Node Whole = View.Written.Whole;
   const Space Within = Run.Linked.spaceOf(Whole);
+  if (IsPerspective && !IsInverse && (AtLow || AtHigh))
+    Run.shared<WrittenPerspectives>().All.push_back(
+        {AtLow ? AtLow : AtHigh, AtLow ? AtHigh : Node(), direction()});
   const Rational Scale = Rational::number(IsHalved ? 0.5 : 1);
   const Node Definition = privateDefinition();
   std::vector<std::pair<Node, Edit>> Changes;

@@ -131,15 +131,21 @@ void addPrecision(CLI::App &App, Exit &Status) {
   const auto Options = std::make_shared<PrecisionOptions>();
   CLI::App *Command =
       App.add_subcommand("precision", "Show how finely each kind of depth buffer separates surfaces");
-  CLI::Option *Near = Command->add_option("--near", Options->Near, "Distance of the near plane")->required();
+  CLI::Option *Near = Command->add_option("--near", Options->Near, "Distance of the near plane");
   CLI::Option *Far = Command->add_option("--far", Options->Far, "Distance of the far plane, or inf");
+  Command->add_option("PATH", Options->Input.Paths, "Take the planes and formats from the code here")
+      ->type_name("")
+      ->expected(0, 1)
+      ->excludes(Near, Far);
   Near->needs(Far);
   Far->needs(Near);
   Command->add_option("--at", Options->Distances, "Distances to give the step at");
   Command->add_option("--gap", Options->Gap, "Say where two surfaces this far apart begin to fight");
   Command->add_option("--plot", Options->Plot, "Draw the curves to this SVG file")->type_name("FILE.svg");
   Command->add_option("--format", Options->Format, "Output format")->check(CLI::IsMember({"text", "json"}));
+  addInputOptions(*Command, Options->Input);
   Command->footer("Examples:\n"
+                  "  revz precision .\n"
                   "  revz precision --near 0.1 --far 100000 --at 1000\n"
                   "  revz precision --near 0.1 --far inf --gap 0.01 --plot depth.svg");
   Command->callback([Options, &Status] { Status = runPrecision(*Options); });

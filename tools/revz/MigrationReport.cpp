@@ -1,3 +1,4 @@
+#include "lib/precision/Gain.h"
 #include "lib/report/Wording.h"
 #include "tools/revz/Migration.h"
 
@@ -68,6 +69,18 @@ static std::string nextStepOf(const Migration &Plan, const MigrateOptions &Optio
          (Plan.isWhole() || Plan.AlreadyReversed ? "" : " --partial") + "` to make the changes.";
 }
 
+static std::string precisionOf(const Migration &Plan, const Run &State) {
+  const std::vector<Camera> Cameras = State.requestedCameras();
+  if (!Cameras.empty() && !Plan.AlreadyReversed && !Plan.Changes.empty())
+    return summaryOf(gainsOf(Cameras, Plan.Tasks, State.Tree->config().InfiniteFar,
+                             [&](const Span &Where) { return State.placeOf(Where); }));
+  const auto StaysFixed = [](const Task &Item) { return Item.Rule == "depth-format" && !Item.Done; };
+  if (std::ranges::any_of(Plan.Tasks, StaysFixed))
+    return "Precision improves only in a float depth buffer: see the depth-format findings, and "
+           "`revz explain depth-format` for the steps.";
+  return "";
+}
+
 Report reportOf(const Migration &Plan, const MigrateOptions &Options, const Run &State, bool Written) {
   Report Said = State.report(Plan.Tasks, Plan.Gaps);
   Said.Headline = headlineOf(Plan, /*Declined=*/Options.Write && !Written);
@@ -79,11 +92,8 @@ Report reportOf(const Migration &Plan, const MigrateOptions &Options, const Run 
     Said.Summary.push_back(
         "Mirrored although reversed already, as an x-ray pass must be: " + counted(Count, "site") +
         ". If you had begun the migration by hand, use `revz check --fix` instead.");
-  if (std::ranges::any_of(Plan.Tasks,
-                          [](const Task &Item) { return Item.Rule == "depth-format" && !Item.Done; }))
-    Said.Summary.emplace_back(
-        "Precision improves only in a float depth buffer: see the depth-format findings, and "
-        "`revz explain depth-format` for the steps.");
+  if (const std::string Gained = precisionOf(Plan, State); !Gained.empty())
+    Said.Summary.push_back(Gained);
   if (const size_t Stale = std::ranges::count(Plan.Tasks, "stale-binary", &Task::Rule))
     Said.Summary.push_back("Rebuild " + counted(Stale, "compiled shader") +
                            " before you run the program: see stale-binary above.");

@@ -2,13 +2,10 @@
 
 #include "tools/revz/Commands.h"
 
-#include <optional>
-#include <string>
-#include <vector>
-
 namespace revz {
 
 struct PrecisionOptions {
+  ProjectOptions Input; ///< Read unless the planes are given.
   std::optional<double> Near;
   std::optional<double> Far;
   std::vector<double> Distances;

@@ -41,6 +41,14 @@ std::vector<Task> Run::staleBinaries(const std::vector<Task> &Tasks) const {
   return Sorter.forMigration(findStaleBinaries(Changed, Found.Shaders, Tree->sources()));
 }
 
+std::vector<Camera> Run::requestedCameras() const {
+  std::vector<Camera> Cameras = Found.Cameras;
+  std::erase_if(Cameras, [&](const Camera &Each) { return !Tree->isRequested(Each.Where.Path); });
+  return Cameras;
+}
+
+std::string Run::placeOf(const Span &Where) const { return pathAndLine(locate(Where, *Tree)); }
+
 bool Run::hasFailed() const {
   return std::ranges::any_of(Found.Failed, [&](const std::string &Path) { return Tree->isRequested(Path); });
 }

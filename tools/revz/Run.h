@@ -18,6 +18,9 @@ struct Run {
   void choose(std::vector<Task> &Tasks, Fix Least) const;
   /// A task for each compiled shader that the tasks which are done put out of date.
   std::vector<Task> staleBinaries(const std::vector<Task> &Tasks) const;
+  std::vector<Camera> requestedCameras() const;
+  /// `path:line`.
+  std::string placeOf(const Span &Where) const;
   /// Whether a parser crashed or passed a limit on a requested file.
   bool hasFailed() const;
   /// The findings, with these gaps and a summary of what was read and what was not.

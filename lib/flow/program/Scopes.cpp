@@ -1,7 +1,7 @@
 // From a name to its declarations.
 #include "lib/flow/program/Resolver.h"
-#include "lib/source/Words.h"
 #include "lib/source/Paths.h"
+#include "lib/source/Words.h"
 
 #include <algorithm>
 
