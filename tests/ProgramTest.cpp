@@ -2,6 +2,7 @@
 #include "lib/host/HostParser.h"
 #include "tests/support/MemorySources.h"
 
+#include <algorithm>
 #include <gtest/gtest.h>
 
 namespace revz {

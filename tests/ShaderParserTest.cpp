@@ -86,6 +86,20 @@ TEST(ShaderRecognition, FindsLanguageAndStage) {
   EXPECT_EQ(Mixed.named("b").tag("stage").detail(), "fragment");
 }
 
+TEST(ShaderRecognition, SplitsAFileAtItsHeadings) {
+  for (const auto &[First, Second] : {std::pair("#type vertex", "#type fragment"),
+                                      {"#shader vertex", "#shader pixel"},
+                                      {"#[vertex]", "#[fragment]"},
+                                      {"@vs a", "@end\n@fs b"}}) {
+    const ShaderFile Shader("a.glsl", std::string("float common;\n") + First + "\nvoid main() { a; }\n" +
+                                          Second + "\nvoid main() { b; }\n");
+    ASSERT_EQ(Shader.Result.Units.size(), 2U) << First;
+    const Unit &Last = Shader.Result.Units[1];
+    EXPECT_EQ(Last.info().ShaderStage, Stage::Fragment);
+    EXPECT_TRUE(Last.named("a").empty() && !Last.named("b").empty() && !Last.named("common").empty());
+  }
+}
+
 TEST(ShaderRecognition, ListsLanguagesThatItDoesNotRead) {
   EXPECT_EQ(ShaderFile("a.wgsl", "fn f(depth: f32) {}").gaps(), "revz does not read WGSL");
   EXPECT_EQ(ShaderFile("a.metal", "float twice(float x) { return 2 * x; }").gaps(), "");
@@ -126,6 +140,8 @@ TEST(ShaderStatements, KeepTheirShape) {
   EXPECT_EQ(bodyOf("f(a < b, c > (d));"),
             "(Call f (Empty) (Binary < (Name a) (Name b)) (Binary > (Name c) (Name d)))");
   EXPECT_EQ(bodyOf("sample = class ^^ new;"), "(Assign = (Name sample) (Binary ^^ (Name class) (Name new)))");
+  EXPECT_EQ(bodyOf("UNROLL(2) while (a) {}"),
+            "(Call UNROLL (Empty) (Number 2)) (Loop (Empty) (Name a) (Empty) (Block))");
   EXPECT_EQ(bodyOf("TRANSFER(o)\nUNITY_BRANCH if (a) return;"),
             "(Call TRANSFER (Empty) (Name o)) (If (Name a) (Return))");
 }
@@ -135,6 +151,8 @@ TEST(ShaderStatements, LostCodeIsAGapOnlyNearDepth) {
                                     "float g(float x) { return h(x; }\nfloat k() { return kept; }");
   EXPECT_EQ(Broken.gaps(), "could not parse this part of 'f'");
   EXPECT_TRUE(Broken.has("kept"));
+  EXPECT_EQ(ShaderFile("a.hlsl", "DEFINE_TEST(sky, return depth == 1;)").gaps(),
+            "could not parse this declaration");
 }
 
 TEST(ShaderRanges, FollowMacros) {
@@ -256,11 +274,23 @@ TEST(StringShaders, ComeInManyForms) {
        {"auto s = R\"x(void main() {\n gl_FragDepth = a - b; })x\";",
         "#define GLSL(code) \"#version 330\\n\" #code\nauto s = GLSL(void main() { gl_FragDepth = a - b; });",
         "auto s = header + \"void main() { k = \" + std::to_string(k) + \"; gl_FragDepth = a - b; }\";",
+        "void f() { s << \"void main() {\\n\"; s << \"gl_FragDepth = a - b;\" << std::endl; s << \"}\"; }",
+        "auto s = R\"(float linear(float depth) { return a - b; })\";",
         "const char *s[] = {\"void main() {\\n\", \"k = %d; gl_FragDepth = a - b;\\n\", \"}\\n\"};"}) {
     ShaderFile Host("a.cpp", Code);
     EXPECT_EQ(Host.text(Host.named("-")), "a - b") << Code;
     EXPECT_EQ(Host.gaps(), "") << Code;
   }
+}
+
+TEST(StringShaders, MayFillAShaderFile) {
+  ShaderFile Wrapped("a.frag", "R\"(\nvoid main() { gl_FragDepth = a - b; }\n)\"");
+  EXPECT_EQ(Wrapped.text(Wrapped.named("-")), "a - b");
+}
+
+TEST(StringShaders, APieceThatTouchesDepthIsAGap) {
+  const ShaderFile Host("a.cpp", R"(void add() { if (sky) out << "gl_Position.z = gl_Position.w;\n"; })");
+  EXPECT_EQ(Host.gaps(), "this is a piece of a shader that is put together at run time");
 }
 
 TEST(EngineShaders, ShaderLabGivesAUnitForEachPass) {

@@ -3,6 +3,7 @@
 #include "lib/engines/Detection.h"
 #include "lib/engines/EvergineEffect.h"
 #include "lib/engines/ShaderLab.h"
+#include "lib/shader/Sections.h"
 
 namespace revz {
 
@@ -24,7 +25,7 @@ std::vector<ShaderSource> engineShadersOf(ShaderSource Whole, Sources &Files) {
     Whole.FixedMacros = {"HAS_INVERTED_Z_BUFFER=1"};
     break;
   case Dialect::Plain:
-    break;
+    return sectionsOf(std::move(Whole));
   }
   return {std::move(Whole)};
 }

@@ -5,7 +5,7 @@
 namespace revz {
 
 /// The shaders that its engine would compile from a whole file, with what the engine sets up around them.
-/// A file that belongs to no engine is one shader.
+
 std::vector<ShaderSource> engineShadersOf(ShaderSource Whole, Sources &Files);
 
 } // namespace revz

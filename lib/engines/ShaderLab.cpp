@@ -40,11 +40,11 @@ static void readEntryPoints(ShaderSource &Source) {
     if (Token != "pragma")
       continue;
     const std::string_view Kind = Lexer.next().Text;
-    const Stage Named = Kind == "kernel"                                          ? Stage::Compute
-                        : Kind == "surface"                                       ? Stage::Fragment
-                        : Kind == "geometry"                                      ? Stage::Geometry
-                        : isOneOf(Kind, {"vertex", "fragment", "hull", "domain"}) ? stageOfName(Kind)
-                                                                                  : Stage::Unknown;
+    const Stage Named = Kind == "kernel"    ? Stage::Compute
+                        : Kind == "surface" ? Stage::Fragment
+                        : isOneOf(Kind, {"vertex", "fragment", "geometry", "hull", "domain"})
+                            ? stageOfName(Kind)
+                            : Stage::Unknown;
     if (Named != Stage::Unknown)
       Source.EntryPoints.emplace(Lexer.next().Text, Named);
   }

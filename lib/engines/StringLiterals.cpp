@@ -127,8 +127,15 @@ private:
            Text.ends_with('\n') && !(Text.ends_with("\n}\n") && Text.find("main") != std::string::npos);
   }
 
+  /// Whether the next statement adds to the same text: `; Source += "..."`.
+  static bool isAddedTo(Tokens Rest, const ShaderSource &Text) {
+    return Rest.size() > 3 && Rest[0] == ";" && Rest[1] == Text.Label && (Rest[2] == "+=" || Rest[2] == "<<");
+  }
+
   void appendSeries(Tokens &Rest, const Frame *Current, ShaderSource &Into) {
     while (!Rest.empty()) {
+      if (isAddedTo(Rest, Into))
+        Rest = Rest.subspan(3);
       const RawToken &First = Rest[0];
       const bool IsStringized = First == "#" && Current && Rest.size() > 1;
       if (First.Kind != RawToken::Class::String && !First.isIdentifier() && !IsStringized && First != "+" &&

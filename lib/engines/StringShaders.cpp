@@ -1,7 +1,10 @@
 #include "lib/engines/StringShaders.h"
 
 #include "lib/engines/StringLiterals.h"
+#include "lib/shader/DepthHints.h"
 #include "lib/shader/Recognition.h"
+#include "lib/shader/Stages.h"
+#include "lib/source/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -12,6 +15,18 @@ static bool mayHoldShader(llvm::StringRef Text) {
   static constexpr std::array Marks{"gl_Position", "gl_Frag", "#version", "void main", "SV_",      "uniform ",
                                     "R\"",         "{\\n",    "}\\n",     "cbuffer ",  "sampler2D"};
   return llvm::any_of(Marks, [&](llvm::StringRef Mark) { return Text.contains(Mark); });
+}
+
+/// A function on scalars alone could be in any language, but C is seldom kept in a string.
+static bool isShaderText(const std::string &Text) {
+  const llvm::StringRef Code = Text;
+  return Code.contains('{') &&
+         (looksLikeShader(Text) || (Code.contains("float ") && Code.contains("return ") &&
+                                    Code.contains('}') && codeHintsAtDepth(Text)));
+}
+
+static bool touchesDepth(llvm::StringRef Piece) {
+  return mentions(Piece, {"gl_fragdepth", "gl_fragcoord.z", "gl_position.z", ".xyww", "sv_depth"});
 }
 
 /// Turns printf's `%s` and `%.3f` into placeholders. After an operand and a space, `%` is the operator.
@@ -31,8 +46,15 @@ Parsed parseStringShaders(const SourceFile &Host, Sources &Files) {
     return Result;
   for (ShaderSource &Source : joinedStringsOf(Host)) {
     const llvm::StringRef Text = Source.Text;
-    if (!Text.contains(';') || !Text.contains('{') || !looksLikeShader(Source.Text))
+    if (!Text.contains(';'))
       continue;
+    if (!isShaderText(Source.Text)) {
+      if (touchesDepth(Text))
+        Result.Gaps.push_back({{Host.path(), Source.Runs[0].FileBegin, Source.Runs[0].FileBegin},
+                               "this is a piece of a shader that is put together at run time"});
+      continue;
+    }
+    Source.ShaderStage = stageOfExtension(Host.path());
     renameFormatFields(Source.Text);
     Source.Lang = shaderLanguageOf("", Source.Text);
     // The C++ compiler's defines mean nothing inside a string.

@@ -12,5 +12,7 @@ constexpr size_t MaxShaderTokens = 1'000'000;
 /// Of brackets, and of #if.
 constexpr size_t MaxShaderNesting = 200;
 constexpr size_t MaxShaderVariants = 32;
+/// A file with more stages than this is read as one shader.
+constexpr size_t MaxShaderSections = 100;
 
 } // namespace revz

@@ -94,7 +94,8 @@ uint32_t NearCpp::addStatementStart(TokenRange Rest) {
     return Tokens[End] == ":" ? copy(End) : End;
   }
   // An attribute, or a macro for one: `[unroll]`, `UNITY_BRANCH`.
-  if (Word == "[" || (Tokens.isIdentifier(At) && opensStatement(Tokens[At + 1])))
+  const uint32_t Next = Tokens[At + 1] == "[" ? Tokens.skip(At + 1) : At + 1;
+  if (Word == "[" || (Tokens.isIdentifier(At) && opensStatement(Tokens[Next])))
     return Tokens.skip(At);
   return addSimpleStatement(Rest);
 }
@@ -109,11 +110,12 @@ uint32_t NearCpp::addControl(uint32_t Keyword) {
 }
 
 uint32_t NearCpp::addSimpleStatement(TokenRange Rest) {
-  if (std::vector<Declaration> Declared = localDeclarationsAt(Tokens, Rest); !Declared.empty())
-    return addLocals(std::move(Declared));
-  uint32_t End = Tokens.find(Rest, {";", "}"});
   // The use of a macro from a missing header needs no semicolon.
   const uint32_t AfterMacro = Tokens[Rest.Begin + 1] == "(" ? Tokens.skip(Rest.Begin + 1) : Rest.Begin + 1;
+  if (!opensStatement(Tokens[AfterMacro]))
+    if (std::vector<Declaration> Declared = localDeclarationsAt(Tokens, Rest); !Declared.empty())
+      return addLocals(std::move(Declared));
+  uint32_t End = Tokens.find(Rest, {";", "}"});
   if (Tokens.isIdentifier(Rest.Begin) && (Tokens.isIdentifier(AfterMacro) || Tokens[AfterMacro] == "{") &&
       (Tokens.looksLikeMacro(Rest.Begin) || AfterMacro > Rest.Begin + 1))
     End = AfterMacro;

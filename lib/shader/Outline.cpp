@@ -86,8 +86,8 @@ private:
       return std::nullopt;
     if (Tokens.shader().Engine == Dialect::Godot && (Word == "shader_type" || Word == "render_mode"))
       return readModes(std::move(Head), Rest, Into);
-    if (Tokens.isIdentifier(At + 1) &&
-        isOneOf(Word, {"precision", "stencil_mode", "group_uniforms", "import", "module", "using"}))
+    if (Tokens.isIdentifier(At + 1) && isOneOf(Word, {"precision", "invariant", "stencil_mode",
+                                                      "group_uniforms", "import", "module", "using"}))
       return finish(std::move(Head), Tokens.find(Rest, {";"}) + 1, Into);
     if (isOneOf(Word, {"struct", "class", "union", "interface", "extension"}))
       return readRecord(std::move(Head), Rest, Into);
@@ -203,6 +203,9 @@ private:
       return readBlock(std::move(Head), At + 2, Rest, Into);
     if (Tokens[After] == "{" || (Tokens[After] == ":" && Tokens[After + 2] == "{"))
       return readFunction(Tokens, std::move(Head), At, Into);
+    for (uint32_t Inside = At; Inside < After; ++Inside)
+      if (isOneOf(Tokens[Inside], {";", "{", "return"}))
+        return std::nullopt;
     // `TEXTURE2D(_Name);`
     if (After > At + 3 && Tokens.isIdentifier(At + 2) && isOneOf(Tokens[At + 3], {",", ")"}) &&
         Tokens[After] == ";") {
@@ -231,7 +234,8 @@ std::vector<Declaration> outlineOf(const ShaderTokens &Shader) {
 std::vector<Declaration> localDeclarationsAt(const ShaderView &Tokens, TokenRange Rest) {
   Declarations Found;
   const uint32_t AfterType = skipType(Tokens, Rest.Begin);
-  const bool IsMacroStatement = Tokens.looksLikeMacro(Rest.Begin) && Tokens.startsLine(AfterType);
+  const bool IsMacroStatement =
+      (Tokens.looksLikeMacro(Rest.Begin) || Tokens[Rest.Begin + 1] == "(") && Tokens.startsLine(AfterType);
   if (Tokens.isIdentifier(Rest.Begin) && Tokens.isIdentifier(AfterType) && !IsMacroStatement)
     Reader(Tokens).readStatement(Rest, Found);
   return Found;

@@ -98,6 +98,14 @@ Language shaderLanguageOf(std::string_view Path, const std::string &Text) {
   return IsHlsl ? Language::Hlsl : Language::Glsl;
 }
 
+bool isWrappedInStrings(const std::string &Text) {
+  RawLexer Lexer(Text);
+  RawToken Token = Lexer.next();
+  while (isOneOf(Token.Text, {"static", "inline", "const", "constexpr"}))
+    Token = Lexer.next();
+  return Token.Kind == RawToken::Class::String || isOneOf(Token.Text, {"char", "std", "auto"});
+}
+
 bool looksLikeShader(const std::string &Text) {
   const Evidence Found = evidenceIn(Text, true);
   return !Found.HasHostSyntax && Found.HasFunction && (Found.HasShaderSyntax || Found.Glsl + Found.Hlsl > 0);
@@ -118,7 +126,8 @@ bool isShader(std::string_view Path, std::string_view Text) {
     return true;
   const bool HasMain =
       !isOneOf(Extension, {"h", "inc", "inl", "cs"}) && Text.find("void main") != std::string_view::npos;
-  return HasMain || looksLikeShader(std::string(Text));
+  const std::string Whole(Text);
+  return HasMain || looksLikeShader(Whole) || (Extension == "inc" && isWrappedInStrings(Whole));
 }
 
 } // namespace revz

@@ -1,6 +1,7 @@
 #include "lib/shader/ShaderParser.h"
 
 #include "lib/engines/EngineShaders.h"
+#include "lib/engines/StringShaders.h"
 #include "lib/shader/ClangRoute.h"
 #include "lib/shader/DepthHints.h"
 #include "lib/shader/Marks.h"
@@ -80,6 +81,8 @@ Parsed parseShader(const SourceFile &File, const std::vector<std::string> &Defin
       Result.Gaps.push_back({{File.path()}, "revz does not read " + std::string(Unread)});
     return Result;
   }
+  if (isWrappedInStrings(File.text()))
+    return parseStringShaders(File, Files);
   const ShaderSource Whole{.Path = File.path(),
                            .Text = File.text(),
                            .Lang = shaderLanguageOf(File.path(), File.text()),

@@ -15,7 +15,7 @@ static Stage stageOfWord(llvm::StringRef Word) {
       .Cases("vert", "vertex", "vs", "vsh", "vp", "glslv", "vshader", Stage::Vertex)
       .Cases("tesc", "tcs", "hs", "hull", Stage::TessControl)
       .Cases("tese", "tes", "ds", "domain", Stage::TessEvaluation)
-      .Cases("geom", "gs", "gsh", Stage::Geometry)
+      .Cases("geom", "geometry", "gs", "gsh", Stage::Geometry)
       .Cases("frag", "fragment", "fs", "fsh", "fp", "glslf", "fshader", Stage::Fragment)
       .Cases("ps", "psh", "pixel", Stage::Fragment)
       .Cases("comp", "compute", "cs", "csh", Stage::Compute)

@@ -57,6 +57,10 @@ static std::optional<Stage> stageBySignature(Node Function, const ShaderScope &S
   collectMeanings(Function, Scope, true, Outputs);
   std::optional<Stage> ByParameter;
   for (const Node Parameter : Function.children(Op::Param)) {
+    // A surface shader's vertex function changes a position that Unity has yet to project.
+    if (Function.unit().info().Engine == Dialect::Unity && Parameter.tag("inout") &&
+        !baseNameOf(Parameter.detail()).ends_with("Stream"))
+      return std::nullopt;
     collectMeanings(Parameter, Scope, Parameter.has(Reference), Parameter.has(Reference) ? Outputs : Inputs);
     const std::string_view Type = baseNameOf(Parameter.detail());
     if (Type.ends_with("Stream"))

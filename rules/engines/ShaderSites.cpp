@@ -88,7 +88,8 @@ static void listUndecided(const Analysis &Run, bool ProjectIsForward, EngineFile
       (!ProjectIsForward && (IsMixed || Run.Mode == Command::Check)))
     return;
   for (auto &[Found, Cause] : File.Sites) {
-    if (Found.Direction != Polarity::Unknown && Found.Direction != Polarity::Reversed)
+    const bool IsGuess = Found.Level != Severity::Error && !ProjectIsForward;
+    if (IsGuess || (Found.Direction != Polarity::Unknown && Found.Direction != Polarity::Reversed))
       continue;
     Found.IsForwardAsset = true;
     // Only `migrate` records that it has been mirrored.
