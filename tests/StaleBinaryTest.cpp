@@ -92,6 +92,21 @@ TEST(StaleBinary, GoesByNameStageAndFolder) {
                 {"a/FogPS.h", "fxc -T ps_5_0 -E main -Vn g_fog -Fh a/FogPS.h a/FogPS.hlsl"}}));
 }
 
+TEST(StaleBinary, PrefersWhatIsBesideItToANamesakeElsewhere) {
+  const Sandbox Project({{"a/sky.vert", Plain}, {"b/dome.vert", Sky}});
+  ASSERT_EQ(Project.shell("glslangValidator -V --target-env spirv1.3 b/dome.vert -o b/sky.vert.spv").Status, 0);
+  const ShaderIncludes Shaders{{"a/sky.vert", {}}, {"b/dome.vert", {}}};
+  EXPECT_EQ(staleAfter("a/sky.vert", Shaders, Project.files()), Commands());
+  EXPECT_EQ(staleAfter("b/dome.vert", Shaders, Project.files()).at("b/sky.vert.spv"),
+            "glslangValidator -V --target-env spirv1.3 b/dome.vert -o b/sky.vert.spv");
+}
+
+TEST(StaleBinary, FindsTheEntryPointOfTheStage) {
+  const FileMap Files{{"fog.hlsl", "float4 VSMain() { return 0; } float4 PSMain() { return 0; }"}, {"fog_ps.dxil", ""}};
+  EXPECT_EQ(staleAfter("fog.hlsl", {{"fog.hlsl", {}}}, Files).at("fog_ps.dxil"),
+            "dxc -T ps_6_0 -E PSMain -Fo fog_ps.dxil fog.hlsl");
+}
+
 TEST(StaleBinary, SurvivesEveryTruncation) {
   const Sandbox Project({{"sky.vert", Sky}});
   ASSERT_EQ(Project.shell("glslangValidator -V -g sky.vert -o vert.spv").Status, 0);

@@ -72,46 +72,52 @@ static std::string shellPath(const std::string &Path) {
 
 static std::string glslCommand(const CompiledShader &Binary, const std::string &Source, Stage Kind) {
   static constexpr std::array Stages{"STAGE", "vert", "tesc", "tese", "geom", "mesh", "frag", "comp"};
-  const std::string Named = Stages[static_cast<size_t>(Kind)];
-  const bool NeedsStage = isOneOf(extensionOf(Source), {"glsl", "vs", "fs", "gs", "cs", "vsh", "fsh"});
-  const bool IsHeader = isHeaderName(Binary.Path);
-  std::string Command;
-  if (Binary.Origin.IsFromShaderc && Binary.ArrayName.empty())
-    Command = "glslc" + (NeedsStage ? " -fshader-stage=" + Named : "") + (IsHeader ? " -mfmt=c" : "");
-  else
-    Command = "glslangValidator -V" + (NeedsStage ? " -S " + Named : "") +
-              (!Binary.ArrayName.empty() ? " --vn " + shellWord(Binary.ArrayName)
-               : IsHeader                ? " -x"
-                                         : "");
+  const bool IsGlslc = Binary.Origin.IsFromShaderc && Binary.ArrayName.empty();
+  std::string Command = IsGlslc ? "glslc" : "glslangValidator -V";
+  if (const uint32_t Minor = Binary.Origin.MinorVersion)
+    Command += (IsGlslc ? " --target-spv=spv1." : " --target-env spirv1.") + std::to_string(Minor);
+  if (isOneOf(extensionOf(Source), {"glsl", "vs", "fs", "gs", "cs", "vsh", "fsh"}))
+    Command.append(IsGlslc ? " -fshader-stage=" : " -S ").append(Stages[static_cast<size_t>(Kind)]);
+  if (!Binary.ArrayName.empty())
+    Command += " --vn " + shellWord(Binary.ArrayName);
+  else if (isHeaderName(Binary.Path))
+    Command += IsGlslc ? " -mfmt=c" : " -x";
   return Command + ' ' + shellPath(Source) + " -o " + shellPath(Binary.Path);
 }
 
-static std::string hlslCommand(const CompiledShader &Binary, const std::string &Source, Stage Kind) {
+/// Slang's binaries say `main` whatever the source has, and Direct3D's say nothing.
+static std::string entryPointOf(const CompiledShader &Binary, const SourceFile &Source, Stage Kind) {
+  const std::string Known = Binary.Origin.EntryPoint.empty() ? "main" : Binary.Origin.EntryPoint;
+  std::vector<std::string_view> OfThisStage;
+  const std::vector<RawToken> Tokens = rawTokensOf(Source.text());
+  for (size_t At = 1; At + 1 < Tokens.size(); ++At) {
+    if (!Tokens[At - 1].isIdentifier() || Tokens[At + 1] != "(")
+      continue;
+    if (Tokens[At] == Known)
+      return Known;
+    if (Kind != Stage::Unknown && stageOfName(Tokens[At].Text) == Kind)
+      OfThisStage.push_back(Tokens[At].Text);
+  }
+  return std::string(OfThisStage.size() == 1 ? OfThisStage[0] : "ENTRY");
+}
+
+static std::string hlslCommand(const CompiledShader &Binary, const SourceFile &Source, Stage Kind) {
   static constexpr std::array Profiles{"STAGE", "vs", "hs", "ds", "gs", "ms", "ps", "cs"};
-  const std::string Entry = shellWord(Binary.Origin.EntryPoint.empty() ? "ENTRY" : Binary.Origin.EntryPoint);
-  if (extensionOf(Source) == "slang")
-    return "slangc " + shellPath(Source) + " -entry " + Entry + " -o " + shellPath(Binary.Path);
+  const std::string Entry = shellWord(entryPointOf(Binary, Source, Kind));
+  if (extensionOf(Source.path()) == "slang")
+    return "slangc " + shellPath(Source.path()) + " -entry " + Entry + " -o " + shellPath(Binary.Path);
   const bool IsDxc = Binary.IsSpirv || Binary.IsDxil;
   return std::string(IsDxc ? "dxc" : "fxc") + (Binary.IsSpirv ? " -spirv" : "") + " -T " +
          Profiles[static_cast<size_t>(Kind)] + (IsDxc ? "_6_0" : "_5_0") + " -E " + Entry +
          (Binary.ArrayName.empty() ? "" : " -Vn " + shellWord(Binary.ArrayName)) +
-         (isHeaderName(Binary.Path) ? " -Fh " : " -Fo ") + shellPath(Binary.Path) + ' ' + shellPath(Source);
+         (isHeaderName(Binary.Path) ? " -Fh " : " -Fo ") + shellPath(Binary.Path) + ' ' + shellPath(Source.path());
 }
 
 std::string rebuildCommand(const CompiledShader &Binary, const SourceFile &Source) {
   const Stage Kind = Binary.Origin.ShaderStage != Stage::Unknown ? Binary.Origin.ShaderStage
                                                                  : stageOfName(fileNameOf(Source.path()));
-  if (shaderLanguageOf(Source.path(), Source.text()) == Language::Glsl)
-    return glslCommand(Binary, Source.path(), Kind);
-  CompiledShader WithEntry = Binary;
-  // Slang renames its entry point to `main`.
-  const std::vector<RawToken> Tokens = rawTokensOf(Source.text());
-  const std::string Entry = Binary.Origin.EntryPoint.empty() ? "main" : Binary.Origin.EntryPoint;
-  if (std::ranges::count(Tokens, Entry, &RawToken::Text))
-    WithEntry.Origin.EntryPoint = Entry;
-  else if (extensionOf(Source.path()) == "slang")
-    WithEntry.Origin.EntryPoint.clear();
-  return hlslCommand(WithEntry, Source.path(), Kind);
+  return shaderLanguageOf(Source.path(), Source.text()) == Language::Glsl ? glslCommand(Binary, Source.path(), Kind)
+                                                                         : hlslCommand(Binary, Source, Kind);
 }
 
 } // namespace revz

@@ -31,7 +31,7 @@ struct Shader {
 };
 
 /// The evidence that a binary was compiled from a shader, weakest first.
-enum class Match : uint8_t { None, LongerName, Identifiers, SameSubject, SameName, DebugName };
+enum class Match : uint8_t { None, LongerName, Identifiers, SameSubject, IdentifiersBeside, SameName, DebugName };
 
 class Matcher {
 public:
@@ -101,6 +101,8 @@ private:
 
   Match match(const CompiledShader &Binary, const std::string &Subject, const Shader &Source) const {
     const SpirvOrigin &Origin = Binary.Origin;
+    if (Origin.IsFromSlang && !isOneOf(extensionOf(Source.Path), {"slang", "hlsl"}))
+      return Match::None;
     if (!Origin.SourceFile.empty() && fileNameOf(normalPath(Origin.SourceFile)) == fileNameOf(Source.Path))
       return Match::DebugName;
     if (Origin.ShaderStage != Stage::Unknown && Source.ShaderStage != Stage::Unknown &&
@@ -110,11 +112,11 @@ private:
     if (Subject == Source.Subject && (IsBeside || !Subject.empty()))
       return IsBeside ? Match::SameName : Match::SameSubject;
     if (!Origin.Names.empty() && holdsAll(Source, Origin.Names))
-      return Match::Identifiers;
+      return IsBeside ? Match::IdentifiersBeside : Match::Identifiers;
     // `vert.spv` beside `shader.vert`, or `sky_fog.cso` for a variant of `sky.hlsl`.
-    const bool IsLonger =
-        Subject.empty() ? IsBeside : !Source.Subject.empty() && Subject.starts_with(Source.Subject);
-    return IsLonger ? Match::LongerName : Match::None;
+    const bool IsLonger = Subject.empty() ? IsBeside : !Source.Subject.empty() && Subject.starts_with(Source.Subject);
+    // Slang compiles each stage of one file to a name of its own.
+    return IsLonger || (Origin.IsFromSlang && IsBeside) ? Match::LongerName : Match::None;
   }
 
   bool holdsAll(const Shader &Source, const std::vector<std::string> &Names) const {

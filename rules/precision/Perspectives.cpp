@@ -41,6 +41,8 @@ static void addPlanes(const Program &Code, const Perspective &Lens, std::vector<
   for (const Distance &First : distancesReaching(Code, Lens.Near)) {
     const Distance Second = std::ranges::max(
         Seconds, {}, [&](const Distance &Each) { return closeness(First.Where, Each.Where); });
+    if (Seconds.size() > 1 && closeness(First.Where, Second.Where) == 0)
+      continue;
     const auto [Near, Far] = First.Value < Second.Value ? std::pair(First, Second) : std::pair(Second, First);
     Into.push_back(
         {Near.Where, {Near.Value, Far.Value < InfiniteDistance / 2 ? Far.Value : INFINITY}, Lens.Direction});

@@ -41,7 +41,7 @@ static bool isFromSource(llvm::StringRef Name) {
 
 std::optional<SpirvOrigin> originOfSpirv(std::string_view Bytes) {
   constexpr size_t HeaderWords = 5;
-  constexpr uint32_t ShadercGenerator = 13;
+  constexpr uint32_t ShadercGenerator = 13, SlangGenerator = 40;
   std::vector<uint32_t> Words(Bytes.size() / sizeof(uint32_t));
   if (Words.size() < HeaderWords)
     return std::nullopt;
@@ -49,7 +49,7 @@ std::optional<SpirvOrigin> originOfSpirv(std::string_view Bytes) {
   if (Words[0] != spv::MagicNumber)
     return std::nullopt;
 
-  SpirvOrigin Origin{.IsFromShaderc = Words[2] >> 16 == ShadercGenerator};
+  SpirvOrigin Origin{.IsFromShaderc = Words[2] >> 16 == ShadercGenerator, .IsFromSlang = Words[2] >> 16 == SlangGenerator, .MinorVersion = Words[1] >> 8 & 0xFF};
   std::map<uint32_t, std::string> Strings;
   forEachInstruction(Words, [&](const spv_parsed_instruction_t &Parsed) {
     if (Parsed.opcode == spv::OpString) {

@@ -15,6 +15,8 @@ bool forEachInstruction(std::span<const uint32_t> Words,
 /// What a SPIR-V file tells about where it came from. Any of it may have been stripped.
 struct SpirvOrigin {
   bool IsFromShaderc = false;
+  bool IsFromSlang = false;
+  uint32_t MinorVersion = 0;
   std::string SourceFile; ///< As the compiler was given it.
   std::string EntryPoint;
   Stage ShaderStage = Stage::Unknown;
