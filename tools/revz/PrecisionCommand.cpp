@@ -116,7 +116,7 @@ static void reportOnProject(const PrecisionOptions &Options) {
   if (Cameras.empty())
     throw Error("found no perspective camera whose planes are constants; give them with --near and --far");
   std::vector<Task> Tasks;
-  if (State.Current != Convention::Reversed)
+  if (State.standing() != Standing::Reversed)
     Tasks = State.Sorter.forMigration(State.Found.Chosen.Sites);
   State.choose(Tasks, Fix::Exact);
   const std::vector<Gain> Gains =
