@@ -2,32 +2,27 @@
 // includes reach it as pragmas, and are answered from ShaderFiles.
 #include "lib/shader/Preprocessor.h"
 
+#include "lib/host/ClangSession.h"
 #include "lib/shader/Limits.h"
 #include "lib/shader/Marks.h"
 #include "lib/shader/RawLexer.h"
 #include "lib/shader/TokenRepair.h"
 
 #include <clang/Basic/DiagnosticLex.h>
-#include <clang/Basic/TargetInfo.h>
-#include <clang/Lex/HeaderSearch.h>
-#include <clang/Lex/HeaderSearchOptions.h>
-#include <clang/Lex/Preprocessor.h>
-#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
 namespace revz {
 namespace {
 
 using clang::SourceLocation;
 
-const clang::TargetInfo &anyTarget(clang::DiagnosticsEngine &Diagnostics) {
-  static const std::unique_ptr<clang::TargetInfo> Target = [&] {
-    const auto Options = std::make_shared<clang::TargetOptions>();
-    Options->Triple = "x86_64-unknown-unknown";
-    return std::unique_ptr<clang::TargetInfo>(clang::TargetInfo::CreateTargetInfo(Diagnostics, Options));
-  }();
-  return *Target;
+/// The text that is read first. With no place in a file, its last line stands for the shader.
+std::string preambleFor(const MacroSettings &Macros) {
+  std::string Text = "#undef _Pragma\n#define _Pragma(x)\n#undef __pragma\n#define __pragma(x)\n";
+  for (const auto &[Name, Value] : Macros)
+    if (Value)
+      Text += "#define " + Name + " " + *Value + "\n";
+  return Text + "#pragma\n";
 }
 
 bool losesTokens(unsigned Diagnostic) {
@@ -39,10 +34,10 @@ bool losesTokens(unsigned Diagnostic) {
 
 class Run final : public clang::DiagnosticConsumer {
 public:
-  explicit Run(ShaderFiles &Files) : Files(Files) {}
+  Run(ShaderFiles &Files, const MacroSettings &Macros) : Files(Files), Preamble(preambleFor(Macros)) {}
 
-  Preprocessed run(const MacroSettings &Macros) && {
-    start(Macros);
+  Preprocessed run() && {
+    listen();
     std::vector<clang::Token> Tokens;
     do
       Engine.Lex(Tokens.emplace_back());
@@ -103,21 +98,14 @@ private:
     Result.Faults.emplace_back(rangeOf(Manager.getExpansionRange(Info.getLocation())), Message.str());
   }
 
-  void start(const MacroSettings &Macros) {
-    Diagnostics.setIgnoreAllWarnings(true);
-    Engine.Initialize(anyTarget(Diagnostics));
+  void listen() {
+    Engine.getDiagnostics().setClient(this, /*ShouldOwnClient=*/false);
+    Engine.getDiagnostics().setSuppressAllDiagnostics(false);
     Engine.addPPCallbacks(std::make_unique<Listener>(*this));
+    Engine.setPragmasEnabled(true);
     Engine.AddPragmaHandler(new PragmaFollower(*this));
     Engine.setPreprocessToken(true);
     Engine.setTokenWatcher([this](const clang::Token &Token) { watch(Token); });
-    std::string Predefines = "#undef _Pragma\n#define _Pragma(x)\n";
-    for (const auto &[Name, Value] : Macros)
-      if (Value)
-        Predefines += "#define " + Name + " " + *Value + "\n";
-    // With no place of its own, this pragma stands for the implicit includes.
-    Engine.setPredefines(Predefines + "#pragma\n");
-    Manager.setMainFileID(open(0, nullptr));
-    Engine.EnterMainSourceFile();
   }
 
   void exceed(std::string_view What, size_t Limit) {
@@ -175,6 +163,8 @@ private:
   void follow(SourceLocation At) {
     const Place Here = placeOf(At);
     if (!Here.In) {
+      // The file that is entered last is read first.
+      enter(0, nullptr, At);
       for (const std::string &Spelling : llvm::reverse(Files.source().ImplicitIncludes))
         if (const std::optional<uint32_t> File = Files.include(Spelling, 0))
           enter(*File, &Visits.front(), At);
@@ -214,7 +204,8 @@ private:
     const Place End = placeOf(Tokens.getEnd());
     const bool IsOrdered = End.In == Begin.In && End.Offset >= Begin.Offset;
     const SourceLocation Last = IsOrdered ? Tokens.getEnd() : Tokens.getBegin();
-    return rangeOf(Begin, placeOf(Last).Offset + clang::Lexer::MeasureTokenLength(Last, Manager, Options));
+    return rangeOf(Begin, placeOf(Last).Offset +
+                              clang::Lexer::MeasureTokenLength(Last, Manager, Engine.getLangOpts()));
   }
 
   /// Climbs out of macro bodies, and back to where arguments are written.
@@ -262,15 +253,10 @@ private:
   std::set<uint32_t> Opened;
   size_t TokenCount = 0;
 
-  const clang::LangOptions &Options = RawLexer::options();
-  clang::DiagnosticsEngine Diagnostics{new clang::DiagnosticIDs, new clang::DiagnosticOptions, this, false};
-  clang::FileManager NoFiles{{}, llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()};
-  clang::SourceManager Manager{Diagnostics, NoFiles};
-  clang::HeaderSearch NoHeaders{std::make_shared<clang::HeaderSearchOptions>(), Manager, Diagnostics, Options,
-                                nullptr};
-  clang::TrivialModuleLoader NoModules;
-  clang::Preprocessor Engine{
-      std::make_shared<clang::PreprocessorOptions>(), Diagnostics, Options, Manager, NoHeaders, NoModules};
+  std::string Preamble;
+  ClangSession Session{Preamble, /*IsC=*/false};
+  clang::Preprocessor &Engine = Session.preprocessor();
+  clang::SourceManager &Manager = Engine.getSourceManager();
 };
 
 } // namespace
@@ -287,6 +273,6 @@ MacroSettings macroSettingsOf(const std::vector<std::string> &Defines) {
   return Macros;
 }
 
-Preprocessed preprocess(ShaderFiles &Files, const MacroSettings &Macros) { return Run(Files).run(Macros); }
+Preprocessed preprocess(ShaderFiles &Files, const MacroSettings &Macros) { return Run(Files, Macros).run(); }
 
 } // namespace revz
