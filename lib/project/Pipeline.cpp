@@ -100,10 +100,14 @@ Outcome Pipeline::run(Command Mode, const std::function<void(Analysis &)> &Use,
                       const std::vector<std::string> &SetAside) {
   const auto IsSetAside = [&](std::string_view Path) { return std::ranges::binary_search(SetAside, Path); };
   std::erase_if(Units, [&](const Unit &Each) { return IsSetAside(Each.path()); });
-  const Program Code(Units);
-  const Links Linked(Code, Files);
-  Analysis Run{Mode, Settings, Files,
-               Code, Linked,   [this](const std::vector<Edit> &Edits) { return parseEdited(Edits); }};
+  // Freeing what an analysis has memoized takes a tenth of its time, so the last one is left to the exit.
+  static auto &Kept = *new std::vector<std::shared_ptr<void>>;
+  Kept.clear();
+  const auto Code = std::make_shared<Program>(Units);
+  const auto Linked = std::make_shared<Links>(*Code, Files);
+  Kept = {Code, Linked};
+  Analysis Run{Mode,  Settings, Files,
+               *Code, *Linked,  [this](const std::vector<Edit> &Edits) { return parseEdited(Edits); }};
   Run.Gaps = std::move(Result.Gaps);
   Use(Run);
   Result.Cameras = Run.shared<SceneCameras>().All;

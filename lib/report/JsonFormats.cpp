@@ -10,7 +10,6 @@ namespace revz {
 
 using llvm::json::Array;
 using llvm::json::Object;
-using llvm::json::Value;
 
 static std::string utf8(const std::string &Bytes) {
   return llvm::json::isUTF8(Bytes) ? Bytes : llvm::json::fixUTF8(Bytes);
@@ -22,6 +21,16 @@ static Array arrayOf(const std::vector<Item> &Items, Function Convert) {
   for (const Item &Each : Items)
     Result.push_back(Convert(Each));
   return Result;
+}
+
+/// One item at a time, since each takes a hundred times the memory of its text.
+template <typename Item, typename Function>
+static void writeArray(llvm::json::OStream &Json, llvm::StringRef Key, const std::vector<Item> &Items,
+                       Function Convert) {
+  Json.attributeArray(Key, [&] {
+    for (const Item &Each : Items)
+      Json.value(Convert(Each));
+  });
 }
 
 static Object located(const Location &Where, Object Fields) {
@@ -53,9 +62,13 @@ void writeJson(const Report &Said, llvm::raw_ostream &Out) {
   const auto Unread = [](const Remark &Why) {
     return Object{{"path", utf8(Why.Where.Path)}, {"line", Why.Where.Begin.Line}, {"reason", utf8(Why.Text)}};
   };
-  Out << llvm::formatv("{0:2}\n", Value(Object{{"version", 1},
-                                               {"findings", arrayOf(Said.Findings, jsonFinding)},
-                                               {"unanalyzed", arrayOf(Said.Unanalyzed, Unread)}}));
+  llvm::json::OStream Json(Out, /*IndentSize=*/2);
+  Json.object([&] {
+    writeArray(Json, "findings", Said.Findings, jsonFinding);
+    writeArray(Json, "unanalyzed", Said.Unanalyzed, Unread);
+    Json.attribute("version", 1);
+  });
+  Out << '\n';
 }
 
 static Object sarifArtifact(const Location &Where) {
@@ -147,13 +160,19 @@ void writeSarif(const Report &Said, llvm::raw_ostream &Out) {
   Object Driver{{"name", "revz"}, {"semanticVersion", version()}, {"rules", arrayOf(rulePages(), sarifRule)}};
   Object Invocation{{"executionSuccessful", true},
                     {"toolExecutionNotifications", arrayOf(Said.Unanalyzed, Unread)}};
-  Object Run{{"tool", Object{{"driver", std::move(Driver)}}},
-             {"columnKind", "unicodeCodePoints"},
-             {"invocations", Array{std::move(Invocation)}},
-             {"results", arrayOf(Said.Findings, sarifResult)}};
-  Out << llvm::formatv("{0:2}\n", Value(Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                                               {"version", "2.1.0"},
-                                               {"runs", Array{std::move(Run)}}}));
+  llvm::json::OStream Json(Out, /*IndentSize=*/2);
+  const auto WriteRun = [&] {
+    Json.attribute("columnKind", "unicodeCodePoints");
+    Json.attribute("invocations", Array{std::move(Invocation)});
+    writeArray(Json, "results", Said.Findings, sarifResult);
+    Json.attribute("tool", Object{{"driver", std::move(Driver)}});
+  };
+  Json.object([&] {
+    Json.attribute("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    Json.attributeArray("runs", [&] { Json.object(WriteRun); });
+    Json.attribute("version", "2.1.0");
+  });
+  Out << '\n';
 }
 
 } // namespace revz

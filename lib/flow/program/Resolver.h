@@ -100,6 +100,7 @@ private:
   Nodes parameterValues(Node Parameter);
   Nodes positionalValues(Node Field);
   void collectLists(Node Value, std::string_view Name, Nodes &Lists);
+  bool mayBePassedList(Node Function);
   void collectListsStoredIn(Node Declaration, std::string_view Name, Nodes &Lists);
 
   // Constants.cpp
@@ -113,6 +114,7 @@ private:
 
   std::unordered_map<const Unit *, std::unordered_map<std::string_view, NodeGroups>> ByFunction;
   Memo<std::string_view, std::unique_ptr<NodeGroups>> ByDeclaration;
+  Memo<std::string_view, bool> PassedLists;
   Memo<std::string, Nodes> Constructions;
   std::unordered_map<const Unit *, Memo<std::string, Nodes>> Declarations; ///< Per shader; null for the host.
   Memo<Node, Nodes> Meanings, Bases, Overloads, Callees, Callers, Definitions, Prototypes, Uses, Values;
@@ -125,6 +127,8 @@ private:
 
 /// The candidates with the highest score above zero.
 Nodes bestOf(const Nodes &Candidates, llvm::function_ref<int(Node)> Score);
+/// Whether a record has a constructor with parameters, so that braces do not fill its fields.
+bool takesArguments(Node Record);
 /// Appends what is not there yet.
 void merge(Nodes &Into, const Nodes &More);
 

@@ -118,18 +118,22 @@ ResolvedType Resolver::callType(Node Call) {
   return Meant.empty() || Meant[0].is(Op::Function) ? constructedType(Call) : ResolvedType();
 }
 
+bool takesArguments(Node Record) {
+  return std::ranges::any_of(Record.children(Op::Function), [&](Node Method) {
+    return Method.text() == Record.text() && Method.child(Op::Param);
+  });
+}
+
 Node Resolver::fieldFilledBy(Node Element) {
   const Node Record = typeOf(Element.parent()).Declaration;
   const std::optional<size_t> Position = positionOf(Element);
   if (!Record.is(Op::Record) || !Position || Element.is(Op::Designator))
     return {};
-  const bool HasConstructor = std::ranges::any_of(Record.children(Op::Function), [&](Node Method) {
-    return Method.text() == Record.text() && Method.child(Op::Param);
-  });
   const bool IsCopy =
       Element.parent().size() <= 2 && !Element.is(Op::List) && typeOf(Element).Declaration == Record;
   const Nodes Fields = fieldsOf(Record);
-  return HasConstructor || IsCopy || *Position >= Fields.size() ? Node() : canonical(Fields[*Position]);
+  return takesArguments(Record) || IsCopy || *Position >= Fields.size() ? Node()
+                                                                        : canonical(Fields[*Position]);
 }
 
 ResolvedType Resolver::typeOfElement(Node Element) {

@@ -89,7 +89,7 @@ Nodes Resolver::parameterValues(Node Parameter) {
 Nodes Resolver::positionalValues(Node Field) {
   Nodes Found;
   const Node Record = recordAround(Field);
-  if (!Record || Field.unit().isShader())
+  if (!Record || Field.unit().isShader() || takesArguments(Record))
     return Found;
   const Node Name = Record.text().empty() ? Record.parent()[Record.indexInParent() + 1] : Record;
   Nodes Lists;
@@ -184,10 +184,38 @@ void Resolver::collectLists(Node Value, std::string_view Name, Nodes &Lists) {
   }
 }
 
+/// Whether collectLists could find anything in Value.
+static bool holdsList(Node Value) {
+  if (Value.is(Op::Select) || Value.is(Op::Cast) || Value.is(Op::Unary))
+    for (const Node Operand : Value)
+      if (holdsList(Operand))
+        return true;
+  return Value.is(Op::List) || Value.has(Braced);
+}
+
+/// Answered from the spelling of the calls, which spares resolving the callers of most functions.
+bool Resolver::mayBePassedList(Node Function) {
+  if (!Function.is(Op::Function) || Function.unit().isShader() || Function.text() == ownerOf(Function).text())
+    return true;
+  return PassedLists.get(Function.text(), [&] {
+    return std::ranges::any_of(Index.named(Function.text()), [&](Node Use) {
+      bool Holds = Use.is(Op::Name) && !declarationOf(Use);
+      for (const Node Part : Use)
+        Holds |= Use.is(Op::Call) ? holdsList(Part) : Part.is(Op::Param) && holdsList(Part.initializer());
+      return Holds;
+    });
+  });
+}
+
 void Resolver::collectListsStoredIn(Node Declaration, std::string_view Name, Nodes &Lists) {
-  for (const Node Value : Nodes(valuesOf(Declaration)))
+  const bool OnlyAssigned = Declaration.is(Op::Param) && !mayBePassedList(Declaration.parent());
+  for (const Node Value : OnlyAssigned ? Nodes() : valuesOf(Declaration))
     collectLists(Value, Name, Lists);
+  if (OnlyAssigned && Declaration.has(Const) && !Declaration.has(Pointer))
+    return;
   for (Node Use : usesOf(Declaration)) {
+    if (OnlyAssigned)
+      collectLists(assignedTo(Use), Name, Lists);
     while ((Use.parent().is(Op::Index) && Use.parent()[0] == Use) || Use.parent().is(Op::Unary, "*")) {
       Use = Use.parent();
       collectLists(assignedTo(Use), Name, Lists);
