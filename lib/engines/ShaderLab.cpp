@@ -62,7 +62,9 @@ static ShaderSource programOf(const ShaderSource &Whole, const ShaderLab &Lab,
   Source.Text.clear();
   Source.Lang = Program.Keyword.starts_with("GLSL") ? Language::Glsl : Language::Hlsl;
   const auto Append = [&](const ShaderLab::Block &Part) {
-    Source.append(Whole.Text.substr(Part.Begin, Part.End - Part.Begin) + "\n", Part.Begin);
+    Source.append(Whole.Text.substr(Part.Begin, Part.End - Part.Begin) +
+                      (Part.End < Whole.Text.size() ? "\n" : ""),
+                  Part.Begin);
   };
   for (const ShaderLab::Block &Shared : Lab.Blocks)
     if (&Shared != &Program && appliesTo(Shared, Program))
