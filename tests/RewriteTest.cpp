@@ -98,7 +98,7 @@ TEST(Plan, ListsBothSidesOfAConflictUnlessOneIsTrustedMore) {
   EXPECT_EQ(F.planned({F.site("a + b", Fix::Exact), F.site("b", Fix::Exact)}),
             "  // revz: pending compare-op\n  f(a + b);\n");
   EXPECT_EQ(F.planned({F.site("a + b", Fix::Review), F.site("b", Fix::Exact)}, Fix::Review),
-            "  // revz: pending compare-op\n  f(a + NEW);\n");
+            "  // revz: pending compare-op (in part)\n  f(a + NEW);\n");
 }
 
 TEST(Plan, PutsMarksWhereTheyAreValid) {
@@ -129,9 +129,9 @@ TEST(Plan, AllowsAMirroredSiteThatNowLooksForward) {
 }
 
 TEST(Resuming, AppliesMarkedGuessesAndMirrorsNoFinishedSite) {
-  OneFile F("// revz: pending compare-op\nf(GUESS, DONE, FLIPPED);\nf(OTHER);\n");
+  OneFile F("// revz: pending compare-op (in part)\nf(GUESS, DONE, FLIPPED);\nf(OTHER);\n");
   EXPECT_EQ(
-      F.resumed({F.site("GUESS", Fix::Review), F.site("DONE", Fix::Exact, "TWICE", Polarity::Unknown),
+      F.resumed({F.site("GUESS", Fix::Review), F.site("DONE", Fix::Review, "TWICE", Polarity::Unknown),
                  F.site("FLIPPED", Fix::Exact, "TWICE", Polarity::Reversed), F.site("OTHER", Fix::Review)}),
       "f(NEW, DONE, FLIPPED);\nf(OTHER);\n");
 }
@@ -139,8 +139,8 @@ TEST(Resuming, AppliesMarkedGuessesAndMirrorsNoFinishedSite) {
 TEST(Resuming, KeepsAMarkWhileAnythingUnderItIsLeft) {
   OneFile F("f(GUESS, HARD); // revz: pending compare-op\n");
   EXPECT_EQ(F.resumed({F.site("GUESS", Fix::Review), F.site("HARD", Fix::None)}),
-            "f(NEW, HARD); // revz: pending compare-op\n");
-  EXPECT_EQ(F.resumed({F.site("GUESS", Fix::Review)}), "f(NEW, HARD);\n");
+            "f(NEW, HARD); // revz: pending compare-op (in part)\n");
+  EXPECT_EQ(F.resumed({F.site("GUESS", Fix::Exact, "NEW", Polarity::Unknown)}), "f(NEW, HARD);\n");
 }
 
 TEST(Triage, MergesRepeatsAndTrustsAFixOnlyIfAllHaveIt) {

@@ -15,6 +15,7 @@ using Findings = std::vector<const Finding *>;
 /// A report with more findings than this is condensed.
 constexpr size_t MostInFull = 20;
 constexpr size_t MostReasons = 4;
+constexpr size_t MostRepeatedNotes = 5;
 
 void paint(llvm::raw_ostream &Out, Colour Shade, const std::string &Text) {
   Out.changeColor(Shade, /*Bold=*/true) << printable(Text);
@@ -99,13 +100,16 @@ std::vector<Findings> groupRepeats(const Findings &All) {
 
 void writeGroup(const Findings &Group, llvm::raw_ostream &Out) {
   const Finding &First = *Group.front();
-  writeInFull(First, First.Done ? "rewritten" : nameOf(First.Level), MostReasons, Out);
+  writeInFull(First, First.Done ? "rewrite" : nameOf(First.Level), MostReasons, Out);
   if (Group.size() > 1)
     Out << "  the same in " << counted(Group.size() - 1, "more place") << ":\n";
-  for (size_t Index = 1; Index < Group.size(); ++Index) {
+  const size_t Listed = First.Level == Severity::Note && !First.Done ? std::min(Group.size(), MostRepeatedNotes) : Group.size();
+  for (size_t Index = 1; Index < Listed; ++Index) {
     const Location &Where = Group[Index]->Where;
     Out << "    " << printable(placeOf(Where) + ": " + Where.Within) << '\n';
   }
+  if (Listed < Group.size())
+    Out << "    ... (--verbose lists them all)\n";
   Out << '\n';
 }
 
@@ -142,9 +146,10 @@ void writeText(const Report &Said, llvm::raw_ostream &Out, bool Verbose) {
   const bool IsLong = Said.Findings.size() > MostInFull;
   Findings Shown;
   // What is left comes last, beside the summary. The patch itself shows a long list of exact edits best.
-  for (const bool Done : {true, false})
+  const auto RankOf = [](const Finding &Found) { return Found.Done ? 0 : Found.Level == Severity::Note ? 1 : 2; };
+  for (const int Rank : {0, 1, 2})
     for (const Finding &Found : Said.Findings)
-      if (Found.Done == Done && !(IsLong && !Verbose && Done && Found.Confidence == Fix::Exact))
+      if (RankOf(Found) == Rank && !(IsLong && !Verbose && Found.Done && Found.Confidence == Fix::Exact))
         Shown.push_back(&Found);
   if (IsLong && !Verbose)
     for (const Findings &Group : groupRepeats(Shown))

@@ -73,21 +73,23 @@ bool Triage::isMarked(const Site &Place) const {
   });
 }
 
-/// A mark names only a rule and a line, where a finished site may stand too. The migration made every exact
-/// edit that it could, so an exact one is left only if its site still looks forward.
-bool Triage::awaitsMirror(const Site &Place) const {
+/// Beside a finished site, only one that shows itself to be forward, or has no fix, is surely not that one.
+bool Triage::awaitsMirror(const Site &Place, const Comment &Mark) const {
   return Place.Direction != Polarity::Reversed && !isSilenced(Place) &&
-         (Place.Direction != Polarity::Unknown || Place.Confidence != Fix::Exact);
+         (!Mark.InPart || Place.Direction != Polarity::Unknown || Place.Confidence == Fix::None);
 }
 
 void Triage::addPending(std::vector<Task> &Tasks, const Comment &Mark, const std::string &Rule) const {
   const size_t Before = Tasks.size();
   for (const Site *Place : SitesByPath.at(Mark.Where.Path)) {
-    if (Place->Rule != Rule || !Mark.covers(*Place) || !awaitsMirror(*Place))
+    if (Place->Rule != Rule || !Mark.covers(*Place) || !awaitsMirror(*Place, Mark))
       continue;
     Tasks.push_back({*Place, /*Pending=*/true});
     Tasks.back().Level = Severity::Error;
     Tasks.back().AffectsPicture = true;
+    // A person may have mirrored it already.
+    if (Place->Direction == Polarity::Unknown)
+      Tasks.back().Confidence = std::min(Place->Confidence, Fix::Review);
   }
   if (Tasks.size() == Before)
     Tasks.push_back({{.Rule = Rule,

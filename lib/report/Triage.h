@@ -27,7 +27,7 @@ private:
   const std::vector<Comment> &commentsOn(const Site &Place) const;
   bool isSilenced(const Site &Place) const;
   bool isMarked(const Site &Place) const;
-  bool awaitsMirror(const Site &Place) const;
+  bool awaitsMirror(const Site &Place, const Comment &Mark) const;
   void addPending(std::vector<Task> &Tasks, const Comment &Mark, const std::string &Rule) const;
   std::string faultOf(const Comment &Note) const;
   void addRated(std::vector<Task> &Tasks, const Site &Place, bool Configurable) const;

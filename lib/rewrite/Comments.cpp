@@ -99,6 +99,7 @@ private:
         Result.Rules.push_back(takeWord(Rest).str());
       while (Rest.consume_front(","));
     }
+    Result.InPart = Rest.starts_with(InPartNote);
     Result.Scope = Result.Says == Verb::Forward ? blockScope(Result.Where) : lineScope(Result.Where);
     return Result;
   }
@@ -160,8 +161,9 @@ private:
 } // namespace
 
 bool Comment::covers(const Site &Place) const {
-  return (Scope.contains(Place.Where.front()) || Scope.contains(Place.Where.back())) &&
-         (Says == Verb::Forward || std::ranges::find(Rules, Place.Rule) != Rules.end());
+  // A person may write a comment after the last line of a site. A migration marks the first.
+  const bool InScope = Scope.contains(Place.Where.front()) || (Says != Verb::Pending && Scope.contains(Place.Where.back()));
+  return InScope && (Says == Verb::Forward || std::ranges::find(Rules, Place.Rule) != Rules.end());
 }
 
 std::string_view commentLeader(const SourceFile &File) {

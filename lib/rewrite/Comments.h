@@ -8,9 +8,13 @@ namespace revz {
 
 enum class Verb : uint8_t { Allow, Forward, Pending, Unknown };
 
+/// Ends a pending mark whose line also holds a finished site of its rule, which must not be mirrored again.
+inline constexpr std::string_view InPartNote = " (in part)";
+
 struct Comment {
   Verb Says = Verb::Unknown;
   std::vector<std::string> Rules;
+  bool InPart = false;
   Span Where;
   Span Scope; ///< The code that it speaks of.
 

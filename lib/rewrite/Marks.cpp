@@ -19,9 +19,9 @@ struct Splice {
 };
 
 /// A comment line goes above a whole macro or continued string literal, since inside it would end them.
-Splice insertionOf(const std::string &Verb, const Task &Item, const SourceFile &File) {
+Splice insertionOf(const std::string &Words, const Task &Item, const SourceFile &File) {
   const uint32_t Line = joinedLineStart(File, Item.Where.Begin);
-  const std::string Mark = std::string(commentLeader(File)) + " revz: " + Verb + " " + Item.Rule;
+  const std::string Mark = std::string(commentLeader(File)) + " revz: " + Words;
   const llvm::StringRef Code = llvm::StringRef(File.text()).substr(Line).ltrim(" \t");
   const bool MustStayFirst = Code.starts_with("#version") || (Line == 0 && commentLeader(File) != "//");
   if (MustStayFirst)
@@ -34,6 +34,21 @@ Splice removalOf(const Comment &Mark, const SourceFile &File) {
   const size_t End = Mark.Where.End;
   const bool IsWholeLine = Begin == File.lineStart(End) && End == File.lineEnd(End);
   return {Begin, IsWholeLine ? End + lineBreakAt(File, End).size() : End};
+}
+
+std::string pendingWords(const Task &Left, const std::vector<Task> &Tasks, const SourceFile &File) {
+  const bool InPart = std::ranges::any_of(Tasks, [&](const Task &Item) {
+    return Item.Done && Item.Rule == Left.Rule && joinedLineStart(File, Item.Where.Begin) == joinedLineStart(File, Left.Where.Begin);
+  });
+  return "pending " + Left.Rule + std::string(InPart ? InPartNote : "");
+}
+
+/// Where the mark's list of rules ends, if this run finishes some of its sites.
+std::optional<size_t> placeForInPartNote(const Comment &Mark, const std::vector<Task> &Tasks, const SourceFile &File) {
+  if (Mark.Says != Verb::Pending || Mark.InPart ||
+      std::ranges::none_of(Tasks, [&](const Task &Item) { return Item.Done && Mark.covers(Item); }))
+    return std::nullopt;
+  return File.text().find(Mark.Rules.back(), Mark.Where.Begin) + Mark.Rules.back().size();
 }
 
 bool isFinished(const Comment &Mark, const std::vector<Task> &Tasks) {
@@ -54,15 +69,18 @@ bool needsAllowance(const Task &Mirrored) {
 
 std::string updateMarks(const SourceFile &File, const std::vector<Task> &Tasks, Marking Marks) {
   std::set<Splice, std::greater<>> LastFirst;
-  for (const Comment &Mark : readComments(File))
+  for (const Comment &Mark : readComments(File)) {
     if (isFinished(Mark, Tasks))
       LastFirst.insert(removalOf(Mark, File));
+    else if (const std::optional<size_t> At = placeForInPartNote(Mark, Tasks, File))
+      LastFirst.insert({*At, *At, std::string(InPartNote)});
+  }
   const std::string_view Leader = Marks == Marking::AddAndRemove ? commentLeader(File) : "";
   for (const Task &Item : Tasks) {
     if (Item.spoilsPicture() && !Item.Pending && !Leader.empty())
-      LastFirst.insert(insertionOf("pending", Item, File));
+      LastFirst.insert(insertionOf(pendingWords(Item, Tasks, File), Item, File));
     else if (needsAllowance(Item) && Leader == "//")
-      LastFirst.insert(insertionOf("allow", Item, File));
+      LastFirst.insert(insertionOf("allow " + Item.Rule, Item, File));
   }
   std::string Text = File.text();
   for (const Splice &Change : LastFirst)

@@ -135,14 +135,14 @@ private:
     if (Fixed > 0 && Options.Diff)
       return "`--fix` in place of `--diff` makes these changes.";
     if (Fixed > 0 && Options.Input.Staged)
-      return "review the changes and stage them with `git add`.";
+      return "Review the changes and stage them with `git add`.";
     if (Fixable(Fix::Exact) > 0)
       return "`revz check --fix` fixes " + counted(Fixable(Fix::Exact), "finding") + "; `--diff` shows how.";
     if (Fixable(Fix::Review) > 0)
-      return "review the guessed fixes; `revz check --fix --unsafe` applies them.";
+      return "Review the guessed fixes; `revz check --fix --unsafe` applies them.";
     if (hasFaults())
-      return "edit these sites by hand. `revz explain RULE` says how; `// revz: allow RULE` accepts one.";
-    return Gaps.empty() ? "" : "look for depth logic in the places that were not analyzed.";
+      return "Edit these sites by hand. `revz explain RULE` says how; `// revz: allow RULE` accepts one.";
+    return Gaps.empty() ? "" : "Look for depth logic in the places that were not analyzed.";
   }
 
   const CheckOptions &Options;

@@ -1,5 +1,6 @@
 #include "lib/precision/Gain.h"
 #include "lib/report/Wording.h"
+#include "lib/source/Disk.h"
 #include "tools/revz/Migration.h"
 
 #include <algorithm>
@@ -39,34 +40,35 @@ static std::string tallyOf(const Migration &Plan, bool Written) {
   return Left == 0 ? Line : Line + " Left for you: " + counted(Left, "site") + ".";
 }
 
-static std::string stepsAfterWriting(const Migration &Plan) {
-  const auto IsGuess = [](const Task &Item) { return Item.isLeft() && Item.Confidence == Fix::Review; };
+using Steps = std::vector<std::string>;
+
+static Steps stepsAfterWriting(const Migration &Plan) {
+  Steps Next;
+  const auto IsGuess = [](const Task &Item) { return Item.spoilsPicture() && Item.Confidence == Fix::Review; };
   if (Plan.spoilers() > 0)
-    return std::string("resolve the sites listed above and remove their `revz: pending` marks; `revz check` "
-                       "lists them again.") +
-           (std::ranges::any_of(Plan.Tasks, IsGuess) ? " `revz migrate --unsafe --write` applies the guesses."
-                                                     : "");
-  if (Plan.leavesWork())
-    return "see to what is listed above, then build and compare the picture.";
-  return "build and compare the picture. `revz init --hook` keeps the project reversed.";
+    Next.emplace_back("Resolve the sites that are left and remove their `revz: pending` marks. `revz check` lists them.");
+  if (std::ranges::any_of(Plan.Tasks, IsGuess))
+    Next.emplace_back("For the marks that remain, `revz migrate --unsafe --write` applies the guesses.");
+  if (Plan.spoilers() == 0 ? Plan.leavesWork() : !Plan.Gaps.empty())
+    Next.emplace_back("See to whatever else is listed above.");
+  Next.emplace_back("Build, and compare the picture. `revz init --hook` keeps the project reversed.");
+  return Next;
 }
 
-static std::string nextStepOf(const Migration &Plan, const MigrateOptions &Options, const Run &State,
-                              bool Written) {
-  if (Plan.Changes.empty())
-    return Plan.leavesWork()      ? stepsAfterWriting(Plan)
-           : Plan.AlreadyReversed ? "`revz check` finds what is still forward."
-                                  : "";
-  if (Written)
+static Steps nextStepsOf(const Migration &Plan, const MigrateOptions &Options, const Run &State, bool Written) {
+  if (Plan.Changes.empty() && !Plan.leavesWork())
+    return Plan.AlreadyReversed ? Steps{"`revz check` finds what is still forward."} : Steps{};
+  if (Plan.Changes.empty() || Written)
     return stepsAfterWriting(Plan);
   if (Options.Write)
-    return "add `--partial` to write what revz can do and mark the sites that are left.";
-  const bool InRoot = State.Tree->displayPath("x") == "x";
-  if (!Options.Output.empty())
-    return "run `git apply` on " + Options.Output + (InRoot ? "" : " in " + State.Tree->root()) + ", then " +
-           stepsAfterWriting(Plan);
-  return std::string("run again with `-o FILE` to save the patch, or with `--write") +
-         (Plan.isWhole() || Plan.AlreadyReversed ? "" : " --partial") + "` to make the changes.";
+    return {"Add `--partial` to write what revz can do and mark the sites that are left."};
+  if (Options.Output.empty())
+    return {std::string("Run again with `-o FILE` to save the patch, or with `--write") +
+            (Plan.isWhole() || Plan.AlreadyReversed ? "" : " --partial") + "` to make the changes."};
+  const std::string &Root = State.Tree->root();
+  Steps Next = stepsAfterWriting(Plan);
+  Next.insert(Next.begin(), "Apply " + Options.Output + " with `git apply`" + (realPath(".") == Root ? "." : " in " + Root + "."));
+  return Next;
 }
 
 static std::string precisionOf(const Migration &Plan, const Run &State) {
@@ -97,8 +99,9 @@ Report reportOf(const Migration &Plan, const MigrateOptions &Options, const Run 
   if (const size_t Stale = std::ranges::count(Plan.Tasks, "stale-binary", &Task::Rule))
     Said.Summary.push_back("Rebuild " + counted(Stale, "compiled shader") +
                            " before you run the program: see stale-binary above.");
-  if (const std::string Next = nextStepOf(Plan, Options, State, Written); !Next.empty())
-    Said.Summary.push_back("Next: " + Next);
+  const Steps Next = nextStepsOf(Plan, Options, State, Written);
+  for (size_t Index = 0; Index < Next.size(); ++Index)
+    Said.Summary.push_back((Index == 0 ? "Next: " : "Then: ") + Next[Index]);
   return Said;
 }
 
