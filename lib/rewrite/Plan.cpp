@@ -44,6 +44,14 @@ void chooseTasks(std::vector<Task> &Tasks, Fix Least, Sources &Files, const Obje
   demoteConflicts(Tasks, Files);
 }
 
+/// An edit within a site may move the site's first byte, but not the site.
+static uint32_t newStart(const Span &Where, const EditedText &Edited) {
+  for (const EditedText::Origin &From : Edited.Origins)
+    if (!From.Verbatim && From.Begin == Where.Begin && From.Begin < From.End && From.End <= Where.End)
+      return From.NewBegin;
+  return Edited.newOffset(Where.Begin);
+}
+
 std::vector<FileChange> changesFor(const std::vector<Task> &Tasks, Marking Marks, Sources &Files) {
   std::vector<Edit> Edits;
   std::map<std::string, std::vector<Task>> TasksByPath;
@@ -65,7 +73,7 @@ std::vector<FileChange> changesFor(const std::vector<Task> &Tasks, Marking Marks
         Found == Edited.end() ? Before : SourceFile(Path, Before.encode(Found->second.Text));
     if (Found != Edited.end())
       for (Task &Item : Here)
-        Item.Where.Begin = Item.Where.End = Found->second.newOffset(Item.Where.Begin);
+        Item.Where.Begin = Item.Where.End = newStart(Item.Where, Found->second);
     const std::string Text = updateMarks(After, Here, Marks);
     if (Text != Before.text())
       Changes.push_back(changeTo(Path, Text, Files));
