@@ -1,5 +1,6 @@
 #include "rules/Rules.h"
 
+#include "rules/Pins.h"
 #include "rules/engines/EngineRules.h"
 #include "rules/formats/Formats.h"
 #include "rules/opengl/ClipControl.h"
@@ -49,6 +50,8 @@ void runRules([[maybe_unused]] Analysis &Run) {
 
   // Precision.
   findNearPlanes(Run);
+
+  pinSharedDefaults(Run);
 }
 
 } // namespace revz

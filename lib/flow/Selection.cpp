@@ -175,8 +175,8 @@ Standing Selector::standingOfProject() const {
 }
 
 bool Selector::keepsShadowForward(unsigned Program) const {
-  if (Run.Settings.KeepShadowForward || Run.Settings.Shadow != Convention::Unknown)
-    return Run.Settings.KeepShadowForward || Run.Settings.Shadow == Convention::Forward;
+  if (Run.Settings.Shadow != Convention::Unknown)
+    return Run.Settings.Shadow == Convention::Forward && standingOf(Program) == Standing::Reversed;
   const auto Found = Shadow.find(Program);
   return standingOf(Program) == Standing::Reversed && Found != Shadow.end() && Found->second.isForwardPass();
 }
@@ -193,7 +193,7 @@ void Selector::selectForCheck(const Placed &Each) {
     return;
   const bool StaysForward =
       Found.DepthSpace == Space::Shadow && !Each.IsEngine &&
-      llvm::all_of(Each.Programs, [&](unsigned Program) { return keepsShadowForward(Program); });
+      llvm::any_of(Each.Programs, [&](unsigned Program) { return keepsShadowForward(Program); });
   Result.ShadowStaysForward |= StaysForward;
   const bool AwaitsMigration =
       !Each.IsEngine && Result.Project != Standing::Forward &&
@@ -255,7 +255,7 @@ void Selector::selectForMigrate(const Placed &Each) {
 
 Selection Selector::select() && {
   Result.Project = standingOfProject();
-  Result.ShadowStaysForward = Run.Settings.KeepShadowForward || Run.Settings.Shadow == Convention::Forward;
+  Result.ShadowStaysForward = Run.Settings.KeepShadowForward;
   for (const Placed &Each : Sites) {
     if (Run.Mode == Command::Check)
       selectForCheck(Each);

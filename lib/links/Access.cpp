@@ -35,6 +35,20 @@ bool isWithin(Node Inner, Node Outer) {
   return static_cast<bool>(Inner);
 }
 
+bool covers(Node Outer, const Span &Where) {
+  const Range &Whole = Outer.data().Whole;
+  return Outer && Whole.Begin <= Where.Begin && Where.End <= Whole.End && Outer.path() == Where.Path;
+}
+
+static Node innermost(Node Outer, const Span &Where) {
+  for (const Node Child : Outer)
+    if (!Child.is(Op::Branch) && covers(Child, Where))
+      return innermost(Child, Where);
+  return Outer;
+}
+
+Node nodeAt(const Unit &Code, const Span &Where) { return innermost(Code.root(), Where); }
+
 /// The operand of something that only hands its operand over, else null.
 static Node unwrap(Node Wrapper) {
   if (Wrapper.is(Op::Cast) || Wrapper.is(Op::Unary, "&") || Wrapper.is(Op::Unary, "*"))

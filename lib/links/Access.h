@@ -16,6 +16,11 @@ inline bool precedes(Node First, Node Second) { return First.data().Whole.Begin 
 
 bool isWithin(Node Inner, Node Outer);
 
+bool covers(Node Outer, const Span &Where);
+
+/// The innermost node that covers Where, or the root.
+Node nodeAt(const Unit &Code, const Span &Where);
+
 /// The object that an expression hands over: without casts, `&`, `*`, `.get()` and `.data()`.
 Node objectOf(Node Expression);
 

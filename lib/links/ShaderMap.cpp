@@ -76,7 +76,12 @@ void ShaderMap::findFileMentions() {
     if (Hosts.find(Each.Path))
       continue;
     ByName[llvm::StringRef(fileNameOf(Each.Path)).lower()].push_back(&Each);
-    ByName[llvm::StringRef(stemOf(Each.Path)).lower()].push_back(&Each);
+    const std::string Stem = llvm::StringRef(stemOf(Each.Path)).lower();
+    ByName[Stem].push_back(&Each);
+    // One file may hold every stage, and be compiled once for each.
+    if (isOneOf(extensionOf(Each.Path), {"hlsl", "slang", "glsl", "fx"}))
+      for (const char *Suffix : {".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".vs", ".ps", ".cs"})
+        ByName[Stem + Suffix].push_back(&Each);
   }
   std::vector<Node> Bare;
   for (const HostPrograms::File &Host : Hosts.files()) {

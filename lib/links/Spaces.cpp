@@ -9,8 +9,12 @@ namespace revz {
 
 static constexpr int MaxHops = 3;
 
+static bool isLight(std::string_view Word) {
+  return isOneOf(Word, {"light", "sun", "lamp", "spot", "spotlight"});
+}
+
 bool isShadowName(std::string_view Name) {
-  if (!mentions(Name, {"shadow", "cascade", "csm", "pcf", "vsm", "light", "sun"}))
+  if (!mentions(Name, {"shadow", "cascade", "csm", "pcf", "vsm", "light", "sun", "lamp", "spot"}))
     return false;
   const std::vector<std::string> Words = wordsOf(Name);
   bool Found = false;
@@ -20,7 +24,7 @@ bool isShadowName(std::string_view Name) {
     if (isOneOf(Word, {"scene", "contact", "screen", "screenspace", "no", "shadowed"}))
       return false;
     Found |= Word.starts_with("shadow") || isOneOf(Word, {"cascade", "cascades", "csm", "pcf", "vsm"});
-    Found |= At > 0 && isOneOf(Words[At - 1], {"light", "sun"}) &&
+    Found |= At > 0 && isLight(Words[At - 1]) &&
              isOneOf(Word, {"proj", "projection", "ortho", "fov", "space", "view", "frustum", "camera",
                             "matrix", "mvp", "vp", "pov"});
   }
@@ -29,7 +33,12 @@ bool isShadowName(std::string_view Name) {
 
 /// A path counts by its file name, as a sample's folder may be named after shadows.
 static bool hasShadowName(Node Root) {
-  return !!findIn(Root, [](Node Part) { return isShadowName(fileNameOf(Part.text())); });
+  const auto NamesLight = [](Node Part) { return llvm::any_of(wordsOf(Part.text()), isLight); };
+  return !!findIn(Root, [&](Node Part) {
+    const bool LooksFromLight =
+        Part.is(Op::Call) && mentions(Part.text(), {"lookat"}) && findIn(Part.argument(0), NamesLight);
+    return LooksFromLight || isShadowName(fileNameOf(Part.text()));
+  });
 }
 
 static bool bindsFramebuffer(Node Call) {
@@ -44,6 +53,21 @@ static bool isSetUpForDepthOnly(Node Bind) {
   return Next.is(Op::Call, "glDrawBuffer") && Next.argument(0).text() == "GL_NONE";
 }
 
+/// Whether Use fills a field of a description whose next fields have a shadow map's size or view.
+static bool isDescribedAsShadow(Node Use) {
+  const Node Statement = statementOf(Use);
+  if (!Statement.is(Op::Assign) || !Statement[0].is(Op::Member, "renderPass"))
+    return false;
+  const std::string_view Description = accessPathOf(Statement[0]).Root.text();
+  for (size_t At = Statement.indexInParent();; ++At) {
+    const Node Next = Statement.parent()[At];
+    if (!Next.is(Op::Assign) || accessPathOf(Next[0]).Root.text() != Description)
+      return false;
+    if (hasShadowName(Next[1]))
+      return true;
+  }
+}
+
 bool isShadowTarget(const Program &Code, Node Target) {
   if (hasShadowName(Target))
     return true;
@@ -51,6 +75,10 @@ bool isShadowTarget(const Program &Code, Node Target) {
   const Node Declaration = Code.declarationOf(Path.Root);
   if (!Declaration)
     return false;
+  if (llvm::any_of(Code.usesOf(Declaration), [&](Node Use) {
+        return isDescribedAsShadow(Use) && accessPathOf(wholeAccess(Use)).Fields == Path.Fields;
+      }))
+    return true;
   if (Path.Fields.empty())
     return llvm::any_of(Code.usesOf(Declaration), [](Node Use) {
       return bindsFramebuffer(callTaking(Use)) && isSetUpForDepthOnly(callTaking(Use));
@@ -168,18 +196,44 @@ Space Spaces::ofAll(const std::vector<Node> &Places, int Hops) {
   return InScene ? Space::Both : Space::Shadow;
 }
 
+/// Shadow code unprojects the camera's frustum to fit its maps, and that depth is the scene's.
+static bool unprojectsCamera(const Program &Code, Node Statement) {
+  const auto NamesCamera = [](Node Part) {
+    return hasWord(Part.text(), {"cam", "camera"}) && !isShadowName(Part.text());
+  };
+  return !!findIn(Statement, [&](Node Part) {
+    if (!hasWord(Part.text(), {"inv", "inverse", "inverted"}) || Part.is(Op::Var))
+      return false;
+    const Node Value = Code.declarationOf(Part).initializer();
+    return (findIn(Part, NamesCamera) || findIn(Value, NamesCamera)) && !hasShadowName(Part) &&
+           !hasShadowName(Value);
+  });
+}
+
+static std::vector<Node> callsOfPrototype(const Program &Code, Node Prototype) {
+  for (const Node Definition : Code.named(Prototype.text()))
+    if (Definition.is(Op::Function) && llvm::is_contained(Code.prototypesOf(Definition), Prototype))
+      return Code.callersOf(Definition);
+  return {};
+}
+
 Space Spaces::inHost(Node Place, int Hops) {
   const Node Statement = statementOf(Place);
   for (Node Part = Place; Part != Statement; Part = Part.parent())
     if (Part.parent().is(Op::Select) && Part != Part.parent()[0] && holdsWhenShadow(Part.parent()[0]))
       return Part == Part.parent()[1] ? Space::Shadow : Space::Scene;
+  if (Hops == 0 && unprojectsCamera(Code, Statement))
+    return Space::Scene;
   if (hasShadowName(Statement) || flowsToShadowName(Statement, 0) || isInShadowScope(Place))
     return Space::Shadow;
   if (const std::optional<Space> Pass = ofPass(Place))
     return *Pass;
-  // A preset or a helper belongs to those who use it.
-  if (const Node Function = Place.enclosing(Op::Function))
-    return ofAll(Code.callersOf(Function), Hops);
+  // A preset or a helper belongs to those who use it, unless it sets its own shadow code apart.
+  if (const Node Function = Place.enclosing(Op::Function)) {
+    if (!Function.child(Op::Block))
+      return ofAll(callsOfPrototype(Code, Function), Hops);
+    return hasShadowName(Function) ? Space::Scene : ofAll(Code.callersOf(Function), Hops);
+  }
   return Statement.is(Op::Var) ? ofAll(Code.usesOf(Statement), Hops) : Space::Scene;
 }
 

@@ -19,19 +19,6 @@ bool isConventionFlag(std::string_view Name) {
   return IsBare || mentions(Name, {"depth", "zbuf", "reversez", "reversedz", "revz"}) || hasWord(Name, {"z"});
 }
 
-static bool holds(Node Outer, const Span &Where) {
-  const Range &Whole = Outer.data().Whole;
-  return Outer && Whole.Begin <= Where.Begin && Where.End <= Whole.End && Outer.path() == Where.Path;
-}
-
-/// A span inside a macro's definition is spelled away from the expression that it is part of.
-static Node innermost(Node Outer, const Span &Where) {
-  for (const Node Child : Outer)
-    if (!Child.is(Op::Branch) && holds(Child, Where))
-      return innermost(Child, Where);
-  return Outer;
-}
-
 static bool endsInReturn(Node Statement) {
   return Statement.is(Op::Return) ||
          (Statement.is(Op::Block) && Statement[Statement.size() - 1].is(Op::Return));
@@ -76,7 +63,7 @@ static Arm armOf(Node Branch) {
 
 std::vector<Arm> armsAround(const Unit &Code, const Span &Where) {
   std::vector<Arm> Arms;
-  for (Node Inner = innermost(Code.root(), Where); Inner.parent(); Inner = Inner.parent()) {
+  for (Node Inner = nodeAt(Code, Where); Inner.parent(); Inner = Inner.parent()) {
     const Node Outer = Inner.parent();
     if ((Outer.is(Op::If) || Outer.is(Op::Select)) && Inner != Outer[0])
       Arms.push_back(armOf(Outer, Inner, Inner == Outer[1]));
@@ -88,7 +75,7 @@ std::vector<Arm> armsAround(const Unit &Code, const Span &Where) {
         Arms.push_back(armOf(Outer[Index], Inner, false));
   }
   for (const Node Branch : Code.root().children(Op::Branch))
-    if (holds(Branch, Where))
+    if (covers(Branch, Where))
       Arms.push_back(armOf(Branch));
   return Arms;
 }

@@ -24,7 +24,7 @@ static Content contentOfConstant(std::string_view Name) {
       (hasWord(Name, {"d"}) && mentions(Name, {"d16", "d24", "d32"})))
     return Content::Depth;
   return mentions(Name, {"r8g8", "b8g8", "r16g16", "r32g32", "r11g11", "r10g10", "r8_unorm", "rgb", "bgra",
-                         "gl_red", "color_attachment", "colorattachment", "render_target"})
+                         "gl_red", "aspect_color", "color_attachment", "colorattachment", "render_target"})
              ? Content::Colour
              : Content::Unknown;
 }
@@ -48,6 +48,12 @@ static bool describesTexture(std::string_view Field) {
 static bool isMaker(std::string_view Function) {
   return mentions(Function, {"create", "init", "load", "alloc", "setup", "make", "generate", "format",
                              "attach", "storage", "teximage", "framebuffertexture"});
+}
+
+static bool fillsLastArgument(Node Function) {
+  const std::vector<Node> Parameters = Function.children(Op::Param);
+  return !Parameters.empty() && !Parameters.back().has(Const) &&
+         (Parameters.back().has(Reference) || Parameters.back().has(Pointer));
 }
 
 TextureOrigin Textures::originOf(Node Texture) {
@@ -100,11 +106,12 @@ TextureOrigin Textures::ofCall(Node Call) {
   TextureOrigin Origin = ofArguments(Call, {});
   if (Origin)
     return Origin;
-  for (const Node Callee : Code.calleesOf(Call))
-    Callee.walk([&](Node Part) {
-      if (Part.is(Op::Return))
-        Origin.merge(ofExpression(Part[0]));
-    });
+  for (const Node Callee : Code.calleesOf(Call)) {
+    Entered.push_back(Callee);
+    for (const Node Result : returnsOf(Callee))
+      Origin.merge(ofExpression(Result));
+    Entered.pop_back();
+  }
   if (Origin && Origin.Holds != Content::Mixed)
     return Origin;
   return ofExpression(Call[0]);
@@ -145,15 +152,21 @@ TextureOrigin Textures::ofAccess(Node Access, const Fields &Rest) {
     return {};
   if (Rest.empty() && mentions(Call.text(), {"createdepthstencilview"}))
     return {Content::Depth, Call};
-  const bool IsOutput = isWithin(Access, Call[Call.size() - 1]) || Parent.is(Op::Call, "IID_PPV_ARGS");
-  const TextureOrigin Origin = IsOutput || Rest.empty() ? ofArguments(Call, Access) : TextureOrigin();
-  return IsOutput || isWithin(Origin.Where, Call) ? Origin : TextureOrigin();
+  const bool IsLast = isWithin(Access, Call[Call.size() - 1]);
+  const bool IsFilled = IsLast && (Parent != Call || llvm::any_of(Code.calleesOf(Call), fillsLastArgument));
+  // OpenGL and its wrappers take the name of a texture by value.
+  const bool IsAttached =
+      Rest.empty() && mentions(Call.text(), {"framebuffertexture", "texturestorage", "attach"});
+  const TextureOrigin Origin = IsFilled || IsAttached ? ofArguments(Call, Access) : TextureOrigin();
+  return IsFilled || isWithin(Origin.Where, Call) ? Origin : TextureOrigin();
 }
 
 /// The longest part of the selection that has a known origin decides. A local that is filled anew for each
 /// texture counts as it was last set before At.
 TextureOrigin Textures::ofVariable(Node Declaration, const Fields &Selected, Node At) {
   constexpr size_t MaxNesting = 8;
+  if (Declaration.is(Op::Param) && llvm::is_contained(Entered, Declaration.parent()))
+    return {};
   if (Open.size() > MaxNesting || !Open.emplace(Declaration, Selected).second)
     return {};
   const bool IsLocal = At && Declaration.enclosing(Op::Function) && Declaration.is(Op::Var);

@@ -42,6 +42,7 @@ private:
   const Program &Code;
   std::unordered_map<Node, TextureOrigin> Known;
   std::set<std::pair<Node, Fields>> Open;
+  std::vector<Node> Entered; ///< Callees whose arguments have been seen: their other callers do not count.
   int Budget = 0;
 };
 

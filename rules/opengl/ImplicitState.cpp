@@ -10,7 +10,8 @@ namespace {
 
 class SetupRule {
 public:
-  SetupRule(Analysis &Run, const GlSetup &Setup) : Run(Run), Setup(Setup), Clip(Run, Setup, Setup.Statement) {}
+  SetupRule(Analysis &Run, const GlSetup &Setup)
+      : Run(Run), Setup(Setup), Clip(Run, Setup, Setup.Statement) {}
 
   void addClipControl();
   void addClearValue();
@@ -29,7 +30,8 @@ private:
 
 static bool mayDraw(const Program &Code, Node Statement) {
   return !!findIn(Statement, [&](Node Call) {
-    return Call.is(Op::Call) && (clearsDepth(Call) || mentions(Call.text(), {"draw"}) || !Code.calleesOf(Call).empty());
+    return Call.is(Op::Call) &&
+           (clearsDepth(Call) || mentions(Call.text(), {"draw"}) || !Code.calleesOf(Call).empty());
   });
 }
 
@@ -77,10 +79,12 @@ void SetupRule::addClipControl() {
 
 /// With some call in the program, the default may never be relied on, so `check` cannot object to it.
 void SetupRule::addClearValue() {
-  Site Found{.Rule = "clear-depth", .Message = "OpenGL clears depth to 1 by default, which is nearest under reverse-Z"};
+  Site Found{.Rule = "clear-depth",
+             .Message = "OpenGL clears depth to 1 by default, which is nearest under reverse-Z"};
   bool IsNeeded = false;
   for (const unsigned Program : Setup.Programs) {
-    const std::vector<Node> Setters = callsIn(Run, {Program}, {"glClearDepth", "glClearDepthf", "glClearDepthdNV"});
+    const std::vector<Node> Setters =
+        callsIn(Run, {Program}, {"glClearDepth", "glClearDepthf", "glClearDepthdNV"});
     const auto UsesDefault = [&](Node Clear) {
       return clearsDepth(Clear) && llvm::none_of(Setters, [&](Node Setter) {
                return precedes(Setter, Clear) && runTogether(Run.Code, Setter, Clear);
@@ -97,14 +101,18 @@ void SetupRule::addClearValue() {
 }
 
 void SetupRule::addDepthTest() {
-  Site Found{.Rule = "compare-op", .Message = "OpenGL tests depth with GL_LESS by default, which keeps the farther surface under reverse-Z"};
+  Site Found{
+      .Rule = "compare-op",
+      .Message =
+          "OpenGL tests depth with GL_LESS by default, which keeps the farther surface under reverse-Z"};
   bool IsNeeded = false;
   for (const unsigned Program : Setup.Programs) {
     const std::vector<Node> Setters = callsIn(Run, {Program}, {"glDepthFunc"});
     const auto UsesDefault = [&](Node Enable) {
       // A capability in a variable may be the depth test.
       const bool MayEnable = enablesDepthTest(Enable) || !Enable.argument(0).text().starts_with("GL_");
-      return MayEnable && llvm::none_of(Setters, [&](Node Setter) { return runTogether(Run.Code, Setter, Enable); });
+      return MayEnable &&
+             llvm::none_of(Setters, [&](Node Setter) { return runTogether(Run.Code, Setter, Enable); });
     };
     if (isSetAtOnce(Setters) || llvm::none_of(callsIn(Run, {Program}, {"glEnable"}), UsesDefault))
       continue;
@@ -137,7 +145,7 @@ void findImplicitGlState(Analysis &Run) {
     Rule.addClearValue();
     Rule.addDepthTest();
     introduce(Run, Setup, std::span(Run.Sites).subspan(First));
-    if (Run.Mode == Command::Migrate && (Run.Settings.KeepShadowForward || Run.Settings.Shadow == Convention::Forward))
+    if (Run.Mode == Command::Migrate && Run.Settings.KeepShadowForward)
       pinShadowPasses(Run, Setup);
   }
 }

@@ -40,9 +40,7 @@ static FileChange recordOf(const std::vector<Task> &Tasks, const std::string &Pa
           !std::ranges::count(Allowed, Entry))
         Allowed.push_back(Entry);
   const SourceFile *Old = Tree.sources().read(Path);
-  const Convention Shadow = Tree.config().KeepShadowForward || Tree.config().Shadow == Convention::Forward
-                                ? Convention::Forward
-                                : Convention::Reversed;
+  const Convention Shadow = Tree.config().KeepShadowForward ? Convention::Forward : Convention::Reversed;
   return changeTo(Path, recordInConfig(Old ? Old->text() : "", Convention::Reversed, Shadow, Allowed),
                   Tree.sources());
 }
