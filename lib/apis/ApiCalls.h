@@ -38,7 +38,8 @@ public:
   bool mentionsAny(Node Expression, const std::vector<std::string> &Names) const;
 
 private:
-  bool isNamed(const ApiTable &Table, std::string_view Name, std::string_view Spelling, Node Declaration) const;
+  bool isNamed(const ApiTable &Table, std::string_view Name, std::string_view Spelling,
+               Node Declaration) const;
   bool isCallTo(const ApiTable &Table, const Signature &Shape, std::string_view Name, Node Call) const;
   bool fits(const Signature &Shape, Node Call) const;
   const Signature *owningStruct(const ApiTable &Table, Node Object, std::string_view Field);

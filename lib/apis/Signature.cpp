@@ -38,7 +38,8 @@ static void expand(const std::string &Done, llvm::StringRef Rest, std::vector<st
     return;
   }
   const std::string Name = Done + Rest.str();
-  if (Name.empty() || !llvm::all_of(Name, [](char C) { return llvm::isAlnum(C) || C == '_' || C == ':' || C == '.'; }))
+  if (Name.empty() ||
+      !llvm::all_of(Name, [](char C) { return llvm::isAlnum(C) || C == '_' || C == ':' || C == '.'; }))
     throw Error("'" + Name + "' is not a name");
   if (Names.size() == MaxNames)
     throw Error("a pattern may stand for at most " + std::to_string(MaxNames) + " names");
@@ -70,6 +71,7 @@ static Slot parseSlot(llvm::StringRef Text, bool InStruct) {
     Result.Role = Rest.split(' ').first;
     Rest = Rest.split(' ').second.trim();
   }
+  Result.IsNegated = Rest.consume_front("!");
   if (!Rest.empty() && Rest != "_")
     Result.Required = expandNames(Rest);
   return Result;

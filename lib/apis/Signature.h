@@ -13,8 +13,9 @@ struct Slot {
   std::string Field;
   std::string Role;                  ///< Without the `$`.
   std::string Type;                  ///< A struct of the same table.
-  std::vector<std::string> Required; ///< The argument must mention one of these.
+  std::vector<std::string> Required; ///< The argument must mention one of these, or be of that type.
   std::string Default;               ///< The source text of what an omitted value means.
+  bool IsNegated = false;            ///< It must be none of them instead.
   bool IsPositional = true;          ///< False after `...`.
 };
 

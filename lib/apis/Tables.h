@@ -28,9 +28,9 @@ struct TableEntry {
 struct ApiTable {
   std::string Name;
   bool IsProjects = false;
-  bool HasSetters = false;               ///< Fields are written only by `setField(value)`.
-  std::vector<std::string> Marks;        ///< If any, the table applies only where one of them occurs.
-  std::vector<std::string> DefaultTags;  ///< If any, a struct has its defaults only when built from one.
+  bool HasSetters = false;              ///< Fields are written only by `setField(value)`.
+  std::vector<std::string> Marks;       ///< If any, the table applies only where one of them occurs.
+  std::vector<std::string> DefaultTags; ///< If any, a struct has its defaults only when built from one.
   std::vector<Signature> Signatures;
   std::vector<MirroredName> Mirrors;
   std::map<std::string, std::vector<TableEntry>, std::less<>> Sections;

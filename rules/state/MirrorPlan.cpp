@@ -201,12 +201,20 @@ bool MirrorPlan::servesBothSpaces(Node Declaration) const {
   return Spaces.size() > 1;
 }
 
+/// One call may reach several back ends, which must all get its argument mirrored or all get it as it is.
+bool MirrorPlan::sharesArgumentWithBlocked(Node Parameter) const {
+  const auto IsBlocked = [&](Node Other) { return Blocked.contains(Other); };
+  return Parameter.is(Op::Param) && !Blocked.empty() &&
+         llvm::any_of(sourcesOf(Code, Parameter).value_or(std::vector<Node>()),
+                      [&](Node Argument) { return llvm::any_of(Code.destinationsOf(Argument), IsBlocked); });
+}
+
 bool MirrorPlan::isShared(Node Declaration) {
   if (isReadBack(Declaration))
     return false;
   const bool IsNeverSet = Declaration.is(Op::Var) && Code.valuesOf(Declaration).empty() &&
                           (Kind != Quantity::Comparison || !recordAround(Declaration));
-  if (IsNeverSet || servesBothSpaces(Declaration))
+  if (IsNeverSet || servesBothSpaces(Declaration) || sharesArgumentWithBlocked(Declaration))
     return true;
   if (Kind == Quantity::Comparison || Kind == Quantity::Mode)
     return NotDepth.contains(Declaration);

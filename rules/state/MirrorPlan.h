@@ -62,6 +62,7 @@ private:
   void traverse();
   bool isShared(Node Declaration);
   bool servesBothSpaces(Node Declaration) const;
+  bool sharesArgumentWithBlocked(Node Parameter) const;
   bool isHarmless(Node Use) const;
   Space spaceOf(Node Value, const ApiValue &Sink) const;
   void collectCuts();

@@ -14,10 +14,27 @@ static bool isDepthFormat(Node Name) {
          mentions(Name.text(), {"component", "stencil"});
 }
 
-/// Whether an OpenGL texture gets a depth format while it is bound or named.
-static bool hasDepthFormat(const Program &Code, const Holder &Texture) {
-  return static_cast<bool>(findIn(
-      Texture.Scope, [&](Node Name) { return isDepthFormat(Name) && holderOf(Code, Name) == Texture; }));
+/// Whether the last thing to bind a texture before Place is a helper that is given a depth format.
+static bool followsDepthHelper(const Program &Code, Node Place) {
+  const auto IsBind = [](Node Call) { return Call.is(Op::Call, "glBindTexture"); };
+  const auto Binds = [&](Node Call) {
+    return IsBind(Call) || (Call.is(Op::Call) && llvm::any_of(Code.calleesOf(Call), [&](Node Callee) {
+                              return !!findIn(Callee, IsBind);
+                            }));
+  };
+  const Node Statement = statementOf(Place);
+  for (size_t At = Statement.indexInParent(); At-- > 0;)
+    if (const Node Binder = findIn(Statement.parent()[At], Binds))
+      return !!findIn(Binder, isDepthFormat);
+  return false;
+}
+
+/// Whether the OpenGL texture that gets this parameter has a depth format.
+static bool hasDepthFormat(const Program &Code, Node Parameter) {
+  const Holder Texture = holderOf(Code, Parameter);
+  const auto GivesDepth = [&](Node Name) { return isDepthFormat(Name) && holderOf(Code, Name) == Texture; };
+  return findIn(Texture.Scope, GivesDepth) ||
+         (Texture.Path.starts_with("GL_") && followsDepthHelper(Code, Parameter));
 }
 
 /// How sure it is that the sampler which gets this border reads depth, and reads its border.
@@ -26,7 +43,7 @@ static Fix evidenceFor(Analysis &Run, Node Border) {
   const Holder Sampler = holderOf(Run.Code, Border);
   if (State.readsBorder(Sampler) == Answer::No)
     return Fix::None;
-  if (State.compares(Sampler) == Answer::Yes || hasDepthFormat(Run.Code, Sampler))
+  if (State.compares(Sampler) == Answer::Yes || hasDepthFormat(Run.Code, Border))
     return Fix::Exact;
   // A cube map has no border.
   if (State.readsBorder(Sampler) != Answer::Yes ||
@@ -45,7 +62,7 @@ static void findDefaultBorders(Analysis &Run) {
   auto &State = Run.shared<Settings>();
   for (const auto &[Texture, Modes] : State.all("address"))
     if (Modes[0].parent().text().starts_with("gl") && State.readsBorder(Texture) == Answer::Yes &&
-        State.of(Texture, "border").empty() && hasDepthFormat(Run.Code, Texture))
+        State.of(Texture, "border").empty() && hasDepthFormat(Run.Code, Modes[0]))
       Run.Sites.push_back(
           {.Rule = "shadow-sampler",
            .Where = Modes[0].span(),

@@ -41,11 +41,11 @@ NameIndex::NameIndex(std::span<const Unit> Units) : Units(Units) {
 void NameIndex::add(uint32_t Owner, uint32_t String) {
   const std::string_view Text = Units[Owner].string(String);
   Entries.push_back({hashOf(Text), Owner, String, NoEntry});
-  const bool MayBeType =
-      std::ranges::any_of(Text, [](char C) { return C == ':' || C == '<' || C == '['; }) &&
-      Text.find(' ') == std::string_view::npos;
+  const bool MayBeType = std::ranges::any_of(Text, [](char C) { return C == ':' || C == '<' || C == '['; }) &&
+                         Text.find(' ') == std::string_view::npos;
   if (MayBeType)
-    eachIdentifier(Text, [&](std::string_view Part) { Entries.push_back({hashOf(Part), Owner, String, NoEntry}); });
+    eachIdentifier(Text,
+                   [&](std::string_view Part) { Entries.push_back({hashOf(Part), Owner, String, NoEntry}); });
 }
 
 std::vector<NameIndex::Entry> NameIndex::entriesOf(std::string_view Name) {
@@ -74,6 +74,19 @@ const std::vector<Node> &NameIndex::named(std::string_view Name) {
   });
 }
 
+static bool isReachable(Node Inner) { return Inner.enclosing(Op::File) == Inner.unit().root(); }
+
+/// One pass in memory order is several times faster than a walk. A node's id is below its parent's.
+const NameIndex::Details &NameIndex::detailsOf(const Unit &Owner) {
+  return DetailsByUnit.get(&Owner, [&] {
+    Details Found;
+    for (uint32_t Id = 1; Id < Owner.root().id(); ++Id)
+      if (const uint32_t Detail = Node(&Owner, Id).data().Detail)
+        Found.emplace_back(Detail, Id);
+    return Found;
+  });
+}
+
 const std::vector<Node> &NameIndex::typed(std::string_view Name) {
   return Typed.get(std::string(Name), [&] {
     std::vector<Node> Found;
@@ -83,10 +96,9 @@ const std::vector<Node> &NameIndex::typed(std::string_view Name) {
       std::vector<bool> Wanted(Owner.stringCount());
       for (; Match != Matches.end() && &Units[Match->Owner] == &Owner; ++Match)
         Wanted[Match->String] = holdsIdentifier(Owner.string(Match->String), Name);
-      Owner.root().walk([&](Node Current) {
-        if (Wanted[Current.data().Detail])
-          Found.push_back(Current);
-      });
+      for (const auto &[Detail, Id] : detailsOf(Owner))
+        if (Wanted[Detail] && isReachable({&Owner, Id}))
+          Found.emplace_back(&Owner, Id);
     }
     return Found;
   });

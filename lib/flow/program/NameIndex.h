@@ -23,6 +23,10 @@ private:
     uint32_t Next;
   };
 
+  /// The string and the id of each node that has a detail.
+  using Details = std::vector<std::pair<uint32_t, uint32_t>>;
+
+  const Details &detailsOf(const Unit &Owner);
   void add(uint32_t Owner, uint32_t String);
   std::vector<Entry> entriesOf(std::string_view Name);
 
@@ -31,6 +35,7 @@ private:
   std::vector<uint32_t> Buckets;
   Memo<std::string, std::vector<Node>> Named;
   Memo<std::string, std::vector<Node>> Typed;
+  Memo<const Unit *, Details> DetailsByUnit;
 };
 
 } // namespace revz
