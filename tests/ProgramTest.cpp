@@ -86,7 +86,8 @@ TEST(Program, PrefersWhatAFileIncludes) {
 
 TEST(Program, KnowsAConstantOnlyIfNothingChangesIt) {
   const std::pair<const char *, std::optional<double>> Cases[] = {
-      {"enum { A = 4, B }; float half(float x) { return x / 2; } void f() { half(1); probe(half(B)); }", 2.5},
+      {"enum { A = 4, B }; float halve(float x) { return x / 2; } void f() { halve(1); probe(halve(B)); }",
+       2.5},
       {"void f() { probe(7 / 2 + -0.5f); }", 2.5},
       {"float x = 1; void f() { slider(&x); probe(x); }", std::nullopt},
       {"float x = 1; void grow(float &v); void grow(float &v) { v++; } void f() { grow(x); probe(x); }",
