@@ -68,13 +68,12 @@ std::vector<Unit> Pipeline::parseEdited(const std::vector<Edit> &Edits) {
 }
 
 void Pipeline::sumUp() {
-  for (const std::string &Path : Files.oversized())
-    if (isHostPath(Path) || kindOf(*Files.read(Path)) != FileKind::Other) {
-      Result.Failed.push_back(Path);
-      Result.Gaps.push_back({{Path},
-                             "the file is larger than " + std::to_string(MaxFileMebibytes) +
-                                 " MiB; if it holds no depth logic, add it to `exclude` in .revz.toml"});
-    }
+  for (const std::string &Path : Files.oversized()) {
+    Result.Failed.push_back(Path);
+    Result.Gaps.push_back({{Path},
+                           "the file is larger than " + std::to_string(MaxFileMebibytes) +
+                               " MiB; if it holds no depth logic, add it to `exclude` in .revz.toml"});
+  }
   for (const auto &[Path, File] : Files.loaded())
     if (File.text().find("revz:") != std::string::npos &&
         (kindOf(File) != FileKind::Other || isOneOf(extensionOf(Path), {"werl", "cs"})))

@@ -186,6 +186,11 @@ std::unique_ptr<Project> Project::lastCommit() const {
     // The staged change may be the very one that repairs the configuration.
     return nullptr;
   }
+  // An oversized file is served empty, and has to be found so again.
+  for (const std::string &Path : Earlier->Files->paths())
+    if (const auto Read = Self->Files->loaded().find(Path);
+        Read != Self->Files->loaded().end() && !Read->second.text().empty() && !isStaged(Path))
+      Earlier->Files->adopt(Read->second);
   return std::unique_ptr<Project>(new Project(std::move(Earlier)));
 }
 
