@@ -60,8 +60,10 @@ void Mirror::lower(Fix Confidence, std::string Advice) {
 }
 
 void Mirror::swapPlanes(bool MakesFarInfinite) {
-  Found.Edits.push_back({Helper.Near.span(), {MakesFarInfinite ? infinity() : Piece(Helper.Far.span())}});
-  Found.Edits.push_back({Helper.Far.span(), {Helper.Near.span()}});
+  const Span Near = Helper.Near.span(), Far = Helper.Far.span();
+  Found.Edits.push_back({Near, {MakesFarInfinite ? infinity() : Piece(Far)}});
+  // As a span, the near plane would be copied with the infinity that replaces it.
+  Found.Edits.push_back({Far, {MakesFarInfinite ? Piece(std::string(Run.Files.text(Near))) : Piece(Near)}});
   if (!Helper.Extents.empty())
     scaleExtents();
 }
@@ -74,15 +76,18 @@ void Mirror::scaleExtents() {
   };
   for (const Node Extent : Helper.Extents)
     if (Extent.number() != 0)
-      Found.Edits.push_back(replaceExpression(
-          Extent, Phrase::binary(Phrase::binary(Phrase::of(Extent), '*', Copy(Helper.Far)), '/', Copy(Helper.Near))));
+      Found.Edits.push_back(
+          replaceExpression(Extent, Phrase::binary(Phrase::binary(Phrase::of(Extent), '*', Copy(Helper.Far)),
+                                                   '/', Copy(Helper.Near))));
   const auto IsInteger = [&](Node Plane) {
-    return !findIn(Plane, isFloatLiteral) && (Plane.is(Op::Number) || mentions(Run.Code.typeOf(Plane), {"int", "long"}));
+    return !findIn(Plane, isFloatLiteral) &&
+           (Plane.is(Op::Number) || mentions(Run.Code.typeOf(Plane), {"int", "long"}));
   };
   const auto HasEffect = [](Node Part) {
     return Part.is(Op::Assign) || Part.is(Op::Unary, "++") || Part.is(Op::Unary, "--");
   };
-  if ((IsInteger(Helper.Near) && IsInteger(Helper.Far)) || findIn(Helper.Near, HasEffect) || findIn(Helper.Far, HasEffect))
+  if ((IsInteger(Helper.Near) && IsInteger(Helper.Far)) || findIn(Helper.Near, HasEffect) ||
+      findIn(Helper.Far, HasEffect))
     lower(Fix::Review, "Swap the planes, and multiply each extent by far / near in floating point.");
 }
 
@@ -95,7 +100,8 @@ void Mirror::addPlanes() {
   }
   const bool IsSymmetric = Run.Linked.clipRangeOf(Call.unit()) == ClipRange::MinusOneToOne ||
                            Run.Linked.apiOf(Call.unit()) == ApiFamily::Unknown;
-  Found.Edits.push_back({Last.back(), {", " + literal("1.0") + ", " + literal(IsSymmetric ? "-1.0" : "0.0")}});
+  Found.Edits.push_back(
+      {Last.back(), {", " + literal("1.0") + ", " + literal(IsSymmetric ? "-1.0" : "0.0")}});
 }
 
 void Mirror::rename() {
@@ -125,7 +131,8 @@ void Mirror::remap() {
 
 void Mirror::write(const HelperChange &Change) {
   const bool HasPlanes = Helper.Near && Helper.Far;
-  const bool NeedsTwin = !Helper.ZeroToOneName.empty() && (Change.MovesToZeroToOne || (Change.SwapsPlanes && !HasPlanes));
+  const bool NeedsTwin =
+      !Helper.ZeroToOneName.empty() && (Change.MovesToZeroToOne || (Change.SwapsPlanes && !HasPlanes));
   if (NeedsTwin && !hasZeroToOneTwin(Run, Helper)) {
     const std::string Correction = Entry.text("otherwise");
     Found.Edits = {replaceExpression(Call, Phrase::binary(Phrase::text(Correction), '*', Phrase::of(Call)))};
@@ -146,7 +153,8 @@ void Mirror::write(const HelperChange &Change) {
     Found.Advice = Advice;
   }
   if (Call.has(Inexact) || (HasPlanes && Helper.Near.span() == Helper.Far.span()))
-    lower(Fix::None, "In the macro that makes this call, pass far before near to a helper for clip z in 0..1.");
+    lower(Fix::None,
+          "In the macro that makes this call, pass far before near to a helper for clip z in 0..1.");
   if (Found.Confidence == Fix::None)
     Found.Edits.clear();
 }
