@@ -33,6 +33,10 @@ static bool looksBehindOnPurpose(Node Value) {
   if (isDescribedAs(Value, {"invert", "xray", "behind", "occluded", "backface", "backfaces"}))
     return true;
   const Node Statement = statementOf(Value);
+  // A state that is named as the reverse of another, rather than after reverse-Z.
+  if (const std::string_view Name = accessPathOf(Statement[0]).Root.text();
+      hasWord(Name, {"reversed"}) && !hasWord(Name, {"z"}))
+    return true;
   const auto CullsFront = [](Node Part) {
     return mentions(Part.text(), {"cull"}) && hasWord(Part.text(), {"front"});
   };

@@ -62,6 +62,11 @@ bool RangeFinder::isAlways(Node End, double Plane) {
 }
 
 bool RangeFinder::isOwnMirror(const Ends &Range) {
+  // [x, 1 - x]
+  const Node Inset = Range.Min.is(Op::Binary, "+") && Range.Min[0].number() == 0 ? Range.Min[1] : Range.Min;
+  if (Inset.is(Op::Name) && Range.Max.is(Op::Binary, "-") && Range.Max[0].number() == 1 &&
+      Range.Max[1].is(Op::Name, Inset.text()))
+    return true;
   const std::optional<double> Min = Code.constantOf(Range.Min), Max = Code.constantOf(Range.Max);
   return Min && Max ? std::abs(*Min + *Max - 1) < 1e-9 : isAlways(Range.Min, 0) && isAlways(Range.Max, 1);
 }
