@@ -1,10 +1,13 @@
 #include "lib/project/FileParser.h"
 #include "lib/project/Project.h"
 #include "lib/shader/ShaderParser.h"
+#include "lib/shader/spirv/Compiler.h"
+#include "lib/shader/spirv/Instructions.h"
 #include "tests/support/MemorySources.h"
 
 #include <ctime>
 #include <gtest/gtest.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace revz {
@@ -210,6 +213,29 @@ TEST(SpirvRoute, GivesTheElementOfATextureNoWrongType) {
   Lowered Shader("a.hlsl",
                  "Texture2D<float> Depths; float main(uint2 p : P) : SV_Target { return Depths[p] * 2; }");
   EXPECT_EQ(Shader.types(), (Types{{"Depths[p]", ""}, {"Depths[p] * 2", "float"}}));
+}
+
+ShaderTokens functionReturning(const std::string &Value) {
+  ShaderTokens Shader;
+  const std::string Text = "float f ( float a , float b , float c ) { return " + Value + " ; }";
+  for (const llvm::StringRef Word : llvm::split(Text, ' '))
+    Shader.Tokens.push_back({Word.str()});
+  return Shader;
+}
+
+TEST(SpirvRoute, DeclinesATreeThatTheCompilerContradicts) {
+  const ShaderTokens Written = functionReturning("( a + b ) * c");
+  const Compiled Output = compileToSpirv(Written, outlineOf(Written));
+  const Module Code(Output.Words, Language::Glsl);
+  const auto LowerOnto = [&](const std::string &Value) {
+    const ShaderTokens Read = functionReturning(Value);
+    const ShaderView Tokens(Read);
+    Syntax Tree(Tokens, outlineOf(Read));
+    lowerInstructions(Code, Output.FirstLine, Language::Glsl, Tree);
+  };
+  EXPECT_NO_THROW(LowerOnto("( a + b ) * c"));
+  EXPECT_THROW(LowerOnto("( a + b * c )"), Declined);
+  EXPECT_THROW(LowerOnto("( a - b ) * c"), Declined);
 }
 
 // REVZ_SHADER_CORPUS points this at any other tree.

@@ -5,8 +5,6 @@
 #include <llvm/ADT/StringSwitch.h>
 
 namespace revz {
-namespace {
-
 int precedenceOf(std::string_view Operator) {
   return llvm::StringSwitch<int>(Operator)
       .Case("||", 1)
@@ -21,6 +19,8 @@ int precedenceOf(std::string_view Operator) {
       .Cases("*", "/", "%", 10)
       .Default(0);
 }
+
+namespace {
 
 int64_t calculate(std::string_view Operator, int64_t Left, int64_t Right) {
   const auto A = static_cast<uint64_t>(Left), B = static_cast<uint64_t>(Right);

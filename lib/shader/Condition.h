@@ -32,4 +32,7 @@ public:
 
 ConditionValue evaluateCondition(const std::string &Condition, ConditionScope &Scope);
 
+/// How tightly one of C's arithmetic or logical operators binds, from 1 for `||`. Zero for any other token.
+int precedenceOf(std::string_view Operator);
+
 } // namespace revz

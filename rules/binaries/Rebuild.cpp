@@ -87,7 +87,7 @@ static std::string glslCommand(const CompiledShader &Binary, const std::string &
 
 /// Slang's binaries say `main` whatever the source has, and Direct3D's say nothing.
 static std::string entryPointOf(const CompiledShader &Binary, const SourceFile &Source, Stage Kind) {
-  const std::string Known = Binary.Origin.EntryPoint.empty() ? "main" : Binary.Origin.EntryPoint;
+  std::string Known = Binary.Origin.EntryPoint.empty() ? "main" : Binary.Origin.EntryPoint;
   std::vector<std::string_view> OfThisStage;
   const std::vector<RawToken> Tokens = rawTokensOf(Source.text());
   for (size_t At = 1; At + 1 < Tokens.size(); ++At) {
@@ -110,14 +110,16 @@ static std::string hlslCommand(const CompiledShader &Binary, const SourceFile &S
   return std::string(IsDxc ? "dxc" : "fxc") + (Binary.IsSpirv ? " -spirv" : "") + " -T " +
          Profiles[static_cast<size_t>(Kind)] + (IsDxc ? "_6_0" : "_5_0") + " -E " + Entry +
          (Binary.ArrayName.empty() ? "" : " -Vn " + shellWord(Binary.ArrayName)) +
-         (isHeaderName(Binary.Path) ? " -Fh " : " -Fo ") + shellPath(Binary.Path) + ' ' + shellPath(Source.path());
+         (isHeaderName(Binary.Path) ? " -Fh " : " -Fo ") + shellPath(Binary.Path) + ' ' +
+         shellPath(Source.path());
 }
 
 std::string rebuildCommand(const CompiledShader &Binary, const SourceFile &Source) {
   const Stage Kind = Binary.Origin.ShaderStage != Stage::Unknown ? Binary.Origin.ShaderStage
                                                                  : stageOfName(fileNameOf(Source.path()));
-  return shaderLanguageOf(Source.path(), Source.text()) == Language::Glsl ? glslCommand(Binary, Source.path(), Kind)
-                                                                         : hlslCommand(Binary, Source, Kind);
+  return shaderLanguageOf(Source.path(), Source.text()) == Language::Glsl
+             ? glslCommand(Binary, Source.path(), Kind)
+             : hlslCommand(Binary, Source, Kind);
 }
 
 } // namespace revz

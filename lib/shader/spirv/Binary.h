@@ -3,8 +3,7 @@
 #include "lib/flow/Graph.h"
 
 #include <functional>
-
-struct spv_parsed_instruction_t;
+#include <spirv-tools/libspirv.h>
 
 namespace revz {
 

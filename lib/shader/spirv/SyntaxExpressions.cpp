@@ -1,3 +1,4 @@
+#include "lib/shader/Condition.h"
 #include "lib/shader/Declarators.h"
 #include "lib/shader/spirv/Syntax.h"
 #include "lib/source/Words.h"
@@ -9,21 +10,14 @@ namespace revz {
 
 /// How tightly an infix operator binds. Negative for any other token.
 static int levelOf(std::string_view Operator) {
+  // Doubling leaves room for GLSL's `^^` between `||` and `&&`.
+  if (const int Precedence = precedenceOf(Operator))
+    return 2 * Precedence;
   return llvm::StringSwitch<int>(Operator)
       .Case(",", 0)
       .Cases("=", "+=", "-=", "*=", "/=", "%=", AssignmentLevel)
       .Cases("?", "&=", "|=", "^=", "<<=", ">>=", AssignmentLevel)
-      .Case("||", 2)
       .Case("^^", 3)
-      .Case("&&", 4)
-      .Case("|", 5)
-      .Case("^", 6)
-      .Case("&", 7)
-      .Cases("==", "!=", 8)
-      .Cases("<", ">", "<=", ">=", 9)
-      .Cases("<<", ">>", 10)
-      .Cases("+", "-", 11)
-      .Cases("*", "/", "%", 12)
       .Default(-1);
 }
 
