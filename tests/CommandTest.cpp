@@ -186,6 +186,14 @@ TEST(Check, StagedReportsWhatTheChangeCausesElsewhere) {
   EXPECT_THAT(Box.shell("git add -A && revz check --staged").Out, HasSubstr("src/ops.h:1:"));
 }
 
+TEST(Check, StagedFindsNoFaultWithCommentsInOtherPrograms) {
+  const Sandbox Box(reversedRenderer());
+  Box.write("src/main.cpp", "int main() {}\n");
+  Box.write("baker/main.cpp", "// revz: forward\n" + pipelineWith("LESS", "bake") + "int main() {}\n");
+  Box.commit();
+  EXPECT_EQ(Box.shell("echo // more >> src/main.cpp && git add -A && revz check --staged").Status, 0);
+}
+
 TEST(Explain, DescribesRulesAndLinesOfEitherConvention) {
   const Sandbox Box(faultyRenderer());
   EXPECT_THAT(Box.revz({"explain"}).Out, HasSubstr("\nstale-binary "));

@@ -131,6 +131,12 @@ TEST(Write, ChangesNothingPastAFileSizeLimit) {
   EXPECT_EQ(Box.files(), Before);
 }
 
+TEST(Write, LeavesNoHalfOfAPatch) {
+  const Sandbox Box(forwardRenderer());
+  expectRefused(Box.shell("ulimit -f 1 && exec revz migrate -o patch"), "File too large");
+  EXPECT_EQ(Box.files(), forwardRenderer());
+}
+
 TEST(Write, IsUndoneByAFullDiskOrAnInterruptAtAnyStep) {
   const Sandbox Box(forwardRenderer());
   for (int Step = 1; Step <= Steps; ++Step) {

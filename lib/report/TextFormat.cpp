@@ -103,7 +103,8 @@ void writeGroup(const Findings &Group, llvm::raw_ostream &Out) {
   writeInFull(First, First.Done ? "rewrite" : nameOf(First.Level), MostReasons, Out);
   if (Group.size() > 1)
     Out << "  the same in " << counted(Group.size() - 1, "more place") << ":\n";
-  const size_t Listed = First.Level == Severity::Note && !First.Done ? std::min(Group.size(), MostRepeatedNotes) : Group.size();
+  const size_t Listed =
+      First.Level == Severity::Note && !First.Done ? std::min(Group.size(), MostRepeatedNotes) : Group.size();
   for (size_t Index = 1; Index < Listed; ++Index) {
     const Location &Where = Group[Index]->Where;
     Out << "    " << printable(placeOf(Where) + ": " + Where.Within) << '\n';
@@ -146,7 +147,9 @@ void writeText(const Report &Said, llvm::raw_ostream &Out, bool Verbose) {
   const bool IsLong = Said.Findings.size() > MostInFull;
   Findings Shown;
   // What is left comes last, beside the summary. The patch itself shows a long list of exact edits best.
-  const auto RankOf = [](const Finding &Found) { return Found.Done ? 0 : Found.Level == Severity::Note ? 1 : 2; };
+  const auto RankOf = [](const Finding &Found) {
+    return Found.Done ? 0 : Found.Level == Severity::Note ? 1 : 2;
+  };
   for (const int Rank : {0, 1, 2})
     for (const Finding &Found : Said.Findings)
       if (RankOf(Found) == Rank && !(IsLong && !Verbose && Found.Done && Found.Confidence == Fix::Exact))
@@ -165,6 +168,8 @@ void writeText(const Report &Said, llvm::raw_ostream &Out, bool Verbose) {
   }
   if (IsLong)
     writeTable(Said, Out);
+  if (Shown.size() < Said.Findings.size())
+    Out << "`--verbose` shows each rewrite, with its reasons.\n";
   for (const std::string &Line : Said.Summary)
     Out << printable(Line) << '\n';
 }

@@ -7,7 +7,9 @@
 #include <csignal>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
 
 namespace revz {
 namespace {
@@ -109,6 +111,17 @@ void writeChanges(const std::string &Root, const std::vector<FileChange> &Change
     Log.undo();
     throw Error(std::string(Problem.what()) + "; no file was changed");
   }
+}
+
+void saveWhole(const std::string &Path, std::string_view Bytes) {
+  // A rename would replace a device, a pipe or a link instead of writing to it.
+  if (fs::is_symlink_file(Path) || (fs::exists(Path) && !fs::is_regular_file(Path)))
+    return saveBytes(Path, Bytes);
+  const std::string Draft = Path + "." + std::to_string(llvm::sys::Process::getProcessId()) + ".tmp";
+  const llvm::FileRemover CleanUp(Draft);
+  saveBytes(Draft, Bytes);
+  if (const std::error_code Problem = fs::rename(Draft, Path))
+    throw Error("cannot write " + Path + ": " + Problem.message());
 }
 
 bool undoKilledWrite(const std::string &Root) {

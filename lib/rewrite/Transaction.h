@@ -13,6 +13,9 @@ bool isOwnFile(const std::string &Root, const std::string &Path);
 /// project's own, if a write fails, or on an interrupt. With Backup, each old file stays as `FILE.orig`.
 void writeChanges(const std::string &Root, const std::vector<FileChange> &Changes, bool Backup);
 
+/// Saves a file that the user named, such as a patch, of which half would be worse than none.
+void saveWhole(const std::string &Path, std::string_view Bytes);
+
 /// Undoes the writing of a run that was killed, and tells whether there was one. Waits for a run that is
 /// writing now.
 bool undoKilledWrite(const std::string &Root);

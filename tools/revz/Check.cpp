@@ -2,7 +2,6 @@
 #include "lib/report/Wording.h"
 #include "lib/rewrite/Patch.h"
 #include "lib/rewrite/Transaction.h"
-#include "lib/source/Disk.h"
 #include "lib/source/Error.h"
 #include "tools/revz/Console.h"
 #include "tools/revz/Run.h"
@@ -31,7 +30,7 @@ public:
       throw Error("--update-baseline needs --baseline FILE, or `baseline` in .revz.toml");
     if (Options.Baseline.empty() && !isOwnFile(Tree.root(), Tree.config().Baseline))
       throw Error("the baseline that .revz.toml names is reached through a link or lies outside the project");
-    saveBytes(baselinePath(), baselineOf(Tasks, Tree.sources()));
+    saveWhole(baselinePath(), baselineOf(Tasks, Tree.sources()));
     const auto Count = std::ranges::count(Tasks, false, &Task::Pending);
     llvm::errs() << "Accepted " << counted(Count, "finding") << " in " << printable(baselinePath()) << ".\n";
     return Exit::Done;

@@ -2,6 +2,7 @@
 #include "lib/project/Platform.h"
 #include "lib/project/Repository.h"
 #include "lib/report/Wording.h"
+#include "lib/rewrite/Transaction.h"
 #include "lib/source/Disk.h"
 #include "lib/source/Error.h"
 #include "lib/source/Paths.h"
@@ -47,7 +48,7 @@ static void writeConfig(const std::string &Folder, std::unique_ptr<Project> Tree
   }
   const Run State(std::move(Tree), Command::Check);
   const Convention Scene = conventionOf(State.standing());
-  saveBytes(Path, recordInConfig(Template, Scene, Convention::Unknown));
+  saveWhole(Path, recordInConfig(Template, Scene, Convention::Unknown));
   for (const std::string &Line : State.report({}, State.Found.Gaps).Summary)
     say(Line);
   if (Scene == Convention::Unknown)
@@ -99,7 +100,7 @@ static Exit installHook(const std::string &Folder, const std::string &WorkTree) 
     return Exit::WorkLeft;
   }
   (void)fs::create_directories(*Hooks);
-  saveBytes(Path, "#!/bin/sh\nexec " + Line + "\n");
+  saveWhole(Path, "#!/bin/sh\nexec " + Line + "\n");
   if (const std::error_code Problem = fs::setPermissions(Path, fs::owner_all | fs::all_read | fs::all_exe))
     throw Error("cannot make " + Path + " executable: " + Problem.message());
   say("Installed " + Path + ": a commit that adds forward depth is now refused.");

@@ -52,12 +52,12 @@ void addCheck(CLI::App &App, Exit &Status) {
   CLI::Option *Write = Command->add_flag("--fix", Options->Write, "Make the exact edits");
   CLI::Option *Diff =
       Command->add_flag("--diff", Options->Diff, "Print those edits as a patch and write nothing");
-  Command->add_flag("--staged", Options->Input.Staged, "Judge what is in git's index");
+  CLI::Option *Staged = Command->add_flag("--staged", Options->Input.Staged, "Judge what is in git's index");
   Command->add_option("--baseline", Options->Baseline, "Pass over the findings in this file")
       ->type_name("FILE");
   Command
       ->add_flag("--update-baseline", Options->UpdateBaseline, "Save the project's findings as the baseline")
-      ->excludes(Write, Diff);
+      ->excludes(Write, Diff, Staged);
   addRunOptions(*Command, *Options);
   Command->footer("Examples:\n"
                   "  revz check\n"

@@ -2,7 +2,6 @@
 #include "lib/rewrite/Marks.h"
 #include "lib/rewrite/Patch.h"
 #include "lib/rewrite/Transaction.h"
-#include "lib/source/Disk.h"
 #include "lib/source/Error.h"
 #include "tools/revz/Console.h"
 #include "tools/revz/Migration.h"
@@ -93,7 +92,7 @@ Exit runMigrate(const MigrateOptions &Options) {
   if (Writes)
     writeChanges(Root, Plan.Changes, Options.Backup);
   else if (!Options.Output.empty())
-    saveBytes(Options.Output, patchOf(Plan.Changes, Root));
+    saveWhole(Options.Output, patchOf(Plan.Changes, Root));
   else if (IsText && !Options.Write)
     printPatch(patchOf(Plan.Changes, Root));
   printReport(Said, Options, IsText ? llvm::errs() : llvm::outs());
