@@ -65,6 +65,7 @@ TEST(ShaderRecognition, TellsShadersFromOtherFiles) {
   EXPECT_TRUE(isShader("fog.h", "float fog(vec3 p) { return p.z; }"));
   EXPECT_TRUE(isShader("blur.cs", "#version 430\nvoid main() {}"));
   EXPECT_FALSE(isShader("math.h", "static float dot3(const vec3 *a) { return a->x; }"));
+  EXPECT_FALSE(isShader("quat.h", "struct Quat { union { vec3 axis; }; Quat() {} };"));
   EXPECT_FALSE(isShader("flags.h", "inline bool any(uint32 bits) { return bits; }"));
   EXPECT_FALSE(isShader("shared.h", "struct Light { float3 position; };"));
   EXPECT_FALSE(isShader("Camera.cs", "using System; class A { float3 F() { return p; } }"));

@@ -67,7 +67,8 @@ struct Evidence {
     if (isOneOf(Token.Text, {"public", "private", "protected"}))
       return After == ":" || After == "class" || After == "static" || After == "partial";
     return isOneOf(Token.Text, {"->", "__cplusplus", "std", "nullptr", "NULL", "char", "virtual", "constexpr",
-                                "size_t", "glm", "System", "__device__", "__kernel"});
+                                "size_t", "glm", "System", "__device__", "__kernel", "union", "explicit",
+                                "friend", "noexcept", "cmath"});
   }
 };
 
