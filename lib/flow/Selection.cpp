@@ -46,12 +46,13 @@ struct Census {
   }
 
   Standing standing() const {
-    int Forward = 0, Reversed = 0;
+    int Forward = 0, Reversed = 0, PartlyReversed = 0;
     for (const Tally &Each : {Projection, Clear, Compare}) {
       Forward += Each.Forward > Each.Reversed;
       Reversed += Each.Reversed > Each.Forward;
+      PartlyReversed += Each.Reversed > 0;
     }
-    if (Reversed >= 2 && Forward == 0)
+    if (Forward == 0 && Reversed > 0 && PartlyReversed >= 2)
       return Standing::Reversed;
     if (Reversed > 0 || (Forward == 0 && All.Reversed > 0))
       return Standing::Mixed;

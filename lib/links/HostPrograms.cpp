@@ -39,7 +39,7 @@ static bool declares(const Unit &Header, Node Definition) {
   return std::ranges::any_of(Header.named(Definition.text()), [&](Node Found) {
     if (!Found.is(Op::Function) || isDefinition(Found))
       return false;
-    return !Found.parent().is(Op::Record) || (!Scope.empty() && Scope.ends_with(Found.parent().text()));
+    return Scope.empty() ? !Found.parent().is(Op::Record) : baseName(Scope) == Found.parent().text();
   });
 }
 

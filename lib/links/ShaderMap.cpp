@@ -113,9 +113,10 @@ void ShaderMap::findFileMentions() {
 void ShaderMap::mention(Node Where, std::string_view Spelling, const std::vector<Shader *> &Candidates) {
   const std::string Path = normalPath(Spelling);
   const auto Fit = [&](const Shader *Each) {
-    return std::pair(sharedTail(Path, Each->Path), sharedFolders(Where.path(), Each->Path));
+    return std::tuple(sharedTail(Path, Each->Path), sharedFolders(Where.path(), Each->Path),
+                      sharedTail(Where.path(), Each->Path));
   };
-  std::pair Best(0, 0);
+  std::tuple Best(0, 0, 0);
   for (const Shader *Each : Candidates)
     Best = std::max(Best, Fit(Each));
   for (Shader *Each : Candidates)
@@ -175,7 +176,13 @@ ShaderMap::Group ShaderMap::namedWith(const Shader &Self, Node Mention) const {
   };
   size_t Rivals = 0;
   for (const auto &[Where, Other] : ByScope.at(scopeOf(Mention))) {
-    const bool IsTwin = Other->Units.front()->info().Lang != Self.Units.front()->info().Lang;
+    // One name may mean the shader's version in each of several languages.
+    const auto IsNearer = [&](const auto &Rival) {
+      return Rival.first == Where &&
+             sharedFolders(Self.Path, Rival.second->Path) > sharedFolders(Self.Path, Other->Path);
+    };
+    const bool IsTwin = Other->Units.front()->info().Lang != Self.Units.front()->info().Lang ||
+                        llvm::any_of(ByScope.at(scopeOf(Mention)), IsNearer);
     if (IsTwin || Other->stage() == Stage::Compute)
       continue;
     if (!Loaded.empty() && Other->stage() <= Loaded.rbegin()->first) {

@@ -35,7 +35,7 @@ constexpr Library Libraries[] = {
 };
 
 constexpr std::string_view FileStems[] = {
-    "catch", "catch_amalgamated", "cgltf", "cgltf_write", "d3d12memalloc", "d3dx12", "doctest", "gl3w", "glad",
+    "catch", "catch_amalgamated", "cgltf", "cgltf_write", "d3d12", "d3d12memalloc", "d3dx12", "doctest", "gl3w", "glad",
     "glcorearb", "glew", "glext", "glxew", "glxext", "imconfig", "imgui_demo", "imgui_draw",
     "imgui_internal", "imgui_tables", "imgui_widgets", "imguizmo", "khrplatform", "lodepng", "miniaudio",
     "miniz", "nuklear", "pugixml", "soil", "spirv_reflect", "sqlite3", "tiny_gltf", "tiny_obj_loader",
