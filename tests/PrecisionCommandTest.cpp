@@ -83,6 +83,17 @@ TEST(PrecisionCommand, ReadsAWrittenMatrix) {
       says(Project.revz({"precision", "."}).Out, "main.cpp:10: near 0.1, far 100000\nNow forward-d32f;"));
 }
 
+TEST(PrecisionCommand, MakesNoCameraOfASettingReadAtRunTime) {
+  const Sandbox Project(
+      {{"setting.h", "struct Setting { float value; };\n"},
+       {"menu.cpp", "#include \"setting.h\"\n"
+                    "void reset(Setting &s) { s.value = 1; }\n"
+                    "void load(Setting &s) { s.value = atof(text); }\n"},
+       {"view.cpp", "#include \"setting.h\"\n"
+                    "void look(Setting &reach) { p = glm::perspective(1.f, 1.f, 4.f, reach.value); }\n"}});
+  EXPECT_TRUE(says(Project.revz({"precision"}).Err, "no perspective camera"));
+}
+
 TEST(PrecisionCommand, SaysWhatBlocksTheGain) {
   const Sandbox Project({{"main.cpp", "int main() {\n"
                                       "  gladLoadGL();\n"

@@ -94,7 +94,8 @@ TEST(StaleBinary, GoesByNameStageAndFolder) {
 
 TEST(StaleBinary, PrefersWhatIsBesideItToANamesakeElsewhere) {
   const Sandbox Project({{"a/sky.vert", Plain}, {"b/dome.vert", Sky}});
-  ASSERT_EQ(Project.shell("glslangValidator -V --target-env spirv1.3 b/dome.vert -o b/sky.vert.spv").Status, 0);
+  ASSERT_EQ(Project.shell("glslangValidator -V --target-env spirv1.3 b/dome.vert -o b/sky.vert.spv").Status,
+            0);
   const ShaderIncludes Shaders{{"a/sky.vert", {}}, {"b/dome.vert", {}}};
   EXPECT_EQ(staleAfter("a/sky.vert", Shaders, Project.files()), Commands());
   EXPECT_EQ(staleAfter("b/dome.vert", Shaders, Project.files()).at("b/sky.vert.spv"),
@@ -102,9 +103,24 @@ TEST(StaleBinary, PrefersWhatIsBesideItToANamesakeElsewhere) {
 }
 
 TEST(StaleBinary, FindsTheEntryPointOfTheStage) {
-  const FileMap Files{{"fog.hlsl", "float4 VSMain() { return 0; } float4 PSMain() { return 0; }"}, {"fog_ps.dxil", ""}};
+  const FileMap Files{{"fog.hlsl", "float4 VSMain() { return 0; } float4 PSMain() { return 0; }"},
+                      {"fog_ps.dxil", ""}};
   EXPECT_EQ(staleAfter("fog.hlsl", {{"fog.hlsl", {}}}, Files).at("fog_ps.dxil"),
             "dxc -T ps_6_0 -E PSMain -Fo fog_ps.dxil fog.hlsl");
+}
+
+TEST(StaleBinary, LeavesAnotherSamplesNamesakeAlone) {
+  const ShaderIncludes Shaders{{"a/base.vert", {}}, {"b/other.vert", {}}, {"a/geometry.slang", {}}};
+  const FileMap Files{
+      {"a/base.vert", Sky}, {"a/geometry.slang", ""}, {"a/geometry.frag.spv", ""}, {"b/base.vert.spv", ""}};
+  EXPECT_EQ(staleAfter("a/base.vert", Shaders, Files), Commands());
+  EXPECT_TRUE(staleAfter("a/geometry.slang", Shaders, Files).contains("a/geometry.frag.spv"));
+}
+
+TEST(StaleBinary, DoesNotTakeAHeaderForItsIncluder) {
+  const FileMap Files{{"sky.glsl", ""}, {"sky.vert", Sky}, {"sky.vert.spv", ""}};
+  EXPECT_EQ(staleAfter("sky.glsl", {{"sky.glsl", {}}, {"sky.vert", {"sky.glsl"}}}, Files).at("sky.vert.spv"),
+            "glslangValidator -V sky.vert -o sky.vert.spv");
 }
 
 TEST(StaleBinary, SurvivesEveryTruncation) {

@@ -31,7 +31,15 @@ struct Shader {
 };
 
 /// The evidence that a binary was compiled from a shader, weakest first.
-enum class Match : uint8_t { None, LongerName, Identifiers, SameSubject, IdentifiersBeside, SameName, DebugName };
+enum class Match : uint8_t {
+  None,
+  LongerName,
+  Identifiers,
+  SameSubject,
+  IdentifiersBeside,
+  SameName,
+  DebugName
+};
 
 class Matcher {
 public:
@@ -43,6 +51,7 @@ public:
                          Changed.contains(Path)       ? Path
                          : Included != Includes.end() ? *Included
                                                       : ""});
+      SourceFolders.insert(folderOf(Path));
       if (!Shaders.back().Change.empty())
         Affected.push_back(Shaders.back());
     }
@@ -77,7 +86,7 @@ public:
   }
 
 private:
-  using Rank = std::tuple<Match, int, size_t, size_t>;
+  using Rank = std::tuple<Match, int, size_t, size_t, bool>;
 
   bool mayBeGenerated(const std::string &Path, const std::string &Subject) const {
     const auto IsNamedAlike = [&](const Shader &Each) {
@@ -87,7 +96,8 @@ private:
                                   llvm::StringRef(Files.read(Path)->text()).contains("0x07230203"));
   }
 
-  /// Among equal evidence the nearest folder wins, then the one named most alike, then the longer name.
+  /// Among equal evidence the nearest folder wins, then the one named most alike, then the longer name, then
+  /// a stage over a header.
   Rank rank(const CompiledShader &Binary, const std::string &Subject, const Shader &Source) const {
     const Match Evidence = match(Binary, Subject, Source);
     if (Evidence == Match::None)
@@ -96,7 +106,8 @@ private:
     const auto IsShared = [&](const std::string &Word) { return llvm::is_contained(Folders, Word); };
     return {Evidence, sharedFolders(Binary.Path, Source.Path),
             llvm::count_if(wordsOf(folderOf(Source.Path)), IsShared),
-            Subject.starts_with(Source.Subject) ? Source.Subject.size() : 0};
+            Subject.starts_with(Source.Subject) ? Source.Subject.size() : 0,
+            Source.ShaderStage != Stage::Unknown};
   }
 
   Match match(const CompiledShader &Binary, const std::string &Subject, const Shader &Source) const {
@@ -105,16 +116,24 @@ private:
       return Match::None;
     if (!Origin.SourceFile.empty() && fileNameOf(normalPath(Origin.SourceFile)) == fileNameOf(Source.Path))
       return Match::DebugName;
+    const bool IsBeside = folderOf(Binary.Path) == folderOf(Source.Path);
+    // In `geometry.slang`, compiled to `geometry.frag.spv`, the name is not the stage.
+    if (IsBeside && stemOf(stemOf(Binary.Path)) == stemOf(Source.Path) &&
+        stageOfExtension(Source.Path) == Stage::Unknown)
+      return Match::SameName;
     if (Origin.ShaderStage != Stage::Unknown && Source.ShaderStage != Stage::Unknown &&
         Origin.ShaderStage != Source.ShaderStage)
       return Match::None;
-    const bool IsBeside = folderOf(Binary.Path) == folderOf(Source.Path);
+    // A folder with shaders of its own is no output folder for those of another.
+    if (SourceFolders.contains(folderOf(Binary.Path)) && !isWithin(Source.Path, folderOf(Binary.Path)))
+      return Match::None;
     if (Subject == Source.Subject && (IsBeside || !Subject.empty()))
       return IsBeside ? Match::SameName : Match::SameSubject;
     if (!Origin.Names.empty() && holdsAll(Source, Origin.Names))
       return IsBeside ? Match::IdentifiersBeside : Match::Identifiers;
     // `vert.spv` beside `shader.vert`, or `sky_fog.cso` for a variant of `sky.hlsl`.
-    const bool IsLonger = Subject.empty() ? IsBeside : !Source.Subject.empty() && Subject.starts_with(Source.Subject);
+    const bool IsLonger =
+        Subject.empty() ? IsBeside : !Source.Subject.empty() && Subject.starts_with(Source.Subject);
     // Slang compiles each stage of one file to a name of its own.
     return IsLonger || (Origin.IsFromSlang && IsBeside) ? Match::LongerName : Match::None;
   }
@@ -132,6 +151,7 @@ private:
   Sources &Files;
   std::vector<Shader> Shaders;
   std::vector<Shader> Affected;
+  std::set<std::string_view> SourceFolders;
 };
 
 } // namespace

@@ -38,10 +38,11 @@ static void addPlanes(const Program &Code, const Perspective &Lens, std::vector<
       Lens.Far ? distancesReaching(Code, Lens.Far) : std::vector{Distance{Lens.Near, InfiniteDistance}};
   if (Seconds.empty())
     return;
+  const bool HasOneFar = !Lens.Far || originsOf(Code, Lens.Far).size() == 1;
   for (const Distance &First : distancesReaching(Code, Lens.Near)) {
     const Distance Second = std::ranges::max(
         Seconds, {}, [&](const Distance &Each) { return closeness(First.Where, Each.Where); });
-    if (Seconds.size() > 1 && closeness(First.Where, Second.Where) == 0)
+    if (!HasOneFar && closeness(First.Where, Second.Where) == 0)
       continue;
     const auto [Near, Far] = First.Value < Second.Value ? std::pair(First, Second) : std::pair(Second, First);
     Into.push_back(

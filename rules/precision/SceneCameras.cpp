@@ -30,7 +30,9 @@ static std::vector<Choice> choicesOf(Analysis &Run) {
     if (const auto Found = Objections.find(Use.Name.span()); Found != Objections.end()) {
       const DepthFormat Format = hasWord(Use.Name.text(), {"16"}) ? D16 : D24;
       // Such a note means that the program has a wider buffer too.
-      (Format == D16 && Found->second == Severity::Note ? Doubtful : Choices).push_back({Use.Name, Format});
+      const bool IsMinor = Format == D16 && Found->second == Severity::Note;
+      (IsMinor || Run.Linked.spaceOf(Use.Name) == Space::Shadow ? Doubtful : Choices)
+          .push_back({Use.Name, Format});
     }
   for (const Node Name : Uses.Float)
     if (Run.Linked.spaceOf(Name) != Space::Shadow &&
