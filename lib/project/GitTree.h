@@ -2,10 +2,8 @@
 
 #include "lib/project/FileTree.h"
 
+#include <git2/index.h>
 #include <unordered_map>
-
-struct git_index;
-struct git_index_entry;
 
 namespace revz {
 

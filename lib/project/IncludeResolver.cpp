@@ -52,7 +52,7 @@ std::string IncludeResolver::throughLinks(std::string Path) const {
 }
 
 std::optional<std::string> IncludeResolver::at(std::string_view Folder, std::string_view Spelling) const {
-  const std::string Path = throughLinks(normalPath(joinPath(Folder, Spelling)));
+  std::string Path = throughLinks(normalPath(joinPath(Folder, Spelling)));
   if (std::ranges::binary_search(Listed.Files, Path))
     return Path;
   for (const std::string_view File : filesNamed(Path))

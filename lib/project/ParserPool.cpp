@@ -1,7 +1,6 @@
 #include "lib/project/ParserPool.h"
 
 #include <algorithm>
-#include <future>
 #include <llvm/Support/Threading.h>
 #include <mutex>
 
@@ -137,10 +136,10 @@ std::vector<ParsedFile> ParserPool::parse(std::vector<ParseTask> Tasks, Sources 
       Report(++Finished, Uncached);
   });
 
-  save(Slots, Stored, BundleName);
   std::vector<ParsedFile> Results;
   for (Slot &Each : Slots)
     Results.push_back(std::move(Each.Result));
+  Saving.push_back(std::async(std::launch::async, save, std::move(Slots), std::cref(Stored), BundleName));
   return Results;
 }
 

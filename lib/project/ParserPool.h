@@ -6,6 +6,7 @@
 #include <atomic>
 #include <deque>
 #include <functional>
+#include <future>
 
 namespace revz {
 
@@ -36,6 +37,8 @@ private:
   std::deque<WorkerProcess> Workers;
   uint32_t Generation = 0;
   std::atomic<bool> Crashed = false;
+  /// The cache is written while the rules run. Destroying these waits for it.
+  std::vector<std::future<void>> Saving;
 };
 
 } // namespace revz
