@@ -67,7 +67,7 @@ TEST(Migrate, LeavesAReversedProjectAlone) {
 }
 
 TEST(Migrate, RecordsNothingWhereThereIsNoDepth) {
-  const Result Run = Sandbox({{"main.c", "int main() { return 0; }\n"}}).revz({"migrate"});
+  const Result Run = Sandbox(FileMap{{"main.c", "int main() { return 0; }\n"}}).revz({"migrate"});
   EXPECT_EQ(Run.Status, 0);
   EXPECT_EQ(Run.Out, "");
 }
