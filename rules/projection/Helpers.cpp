@@ -37,10 +37,25 @@ static HelperCall describe(Node Call, const TableEntry &Entry, const Signature &
   }
   if (Position < Entry.list("zero-to-one").size()) {
     const std::vector<std::string> Twins = expandNames(Entry.list("zero-to-one")[Position]);
-    const auto Name = llvm::find_if(Shape.Names, [&](const std::string &Each) { return baseName(Each) == Call.text(); });
+    const auto Name =
+        llvm::find_if(Shape.Names, [&](const std::string &Each) { return baseName(Each) == Call.text(); });
     Helper.ZeroToOneName = Twins[(Name - Shape.Names.begin()) % Twins.size()];
   }
   return Helper;
+}
+
+/// Other libraries have methods and functions of the same names. Without its qualifier, a call is the
+/// library's only if the file includes the library.
+static bool isOfLibrary(const Analysis &Run, Node Call, const Signature &Shape) {
+  if (Shape.Kind == Signature::Form::Method || !Call[0].is(Op::Empty))
+    return Shape.Kind == Signature::Form::Method;
+  const std::string_view Library = qualifierOf(Shape.Names.front());
+  if (Library.empty() || !Call.detail().empty())
+    return true;
+  return llvm::any_of(Run.Linked.unitsIncludedBy(Call.unit()), [&](const Unit *Host) {
+    return llvm::any_of(Host->root().children(Op::Include),
+                        [&](Node Include) { return hasWord(Include.text(), {Library}); });
+  });
 }
 
 std::vector<HelperCall> findHelperCalls(Analysis &Run, std::string_view Section) {
@@ -51,9 +66,7 @@ std::vector<HelperCall> findHelperCalls(Analysis &Run, std::string_view Section)
       for (const auto &[Position, Text] : llvm::enumerate(Entry.list("calls"))) {
         const Signature &Shape = Run.shared<Signatures>().Parsed.emplace_back(parseSignature(Text));
         for (const Node Call : Apis.callsOf(Table, Shape)) {
-          // Another library's method may have the name of a free function.
-          const bool IsMethod = !Call[0].is(Op::Empty);
-          if (Call.is(Op::Call) && (!IsMethod || Shape.Kind == Signature::Form::Method || Table.IsProjects))
+          if (Call.is(Op::Call) && (Table.IsProjects || isOfLibrary(Run, Call, Shape)))
             Helpers.push_back(describe(Call, Entry, Shape, Position));
         }
       }
@@ -63,8 +76,8 @@ std::vector<HelperCall> findHelperCalls(Analysis &Run, std::string_view Section)
 }
 
 static bool isBuildFile(std::string_view Path) {
-  return isOneOf(fileNameOf(Path), {"CMakeLists.txt", "meson.build", "Makefile", "makefile", "BUILD", "SConstruct",
-                                    "xmake.lua"}) ||
+  return isOneOf(fileNameOf(Path), {"CMakeLists.txt", "meson.build", "Makefile", "makefile", "BUILD",
+                                    "SConstruct", "xmake.lua"}) ||
          fileNameOf(Path).starts_with("premake") ||
          isOneOf(extensionOf(Path), {"cmake", "vcxproj", "props", "pro", "pri", "mk", "bazel", "gn"});
 }
@@ -73,7 +86,8 @@ static bool isSetByBuild(Analysis &Run, const std::string &Macro) {
   const auto [Slot, IsNew] = Run.shared<BuildMacros>().IsSet.try_emplace(Macro);
   if (IsNew)
     Slot->second =
-        llvm::any_of(Run.Settings.Defines, [&](const std::string &Define) { return Define.starts_with(Macro); }) ||
+        llvm::any_of(Run.Settings.Defines,
+                     [&](const std::string &Define) { return Define.starts_with(Macro); }) ||
         llvm::any_of(Run.Files.paths(), [&](const std::string &Path) {
           return isBuildFile(Path) && Run.Files.read(Path)->text().find(Macro) != std::string::npos;
         });
@@ -82,7 +96,9 @@ static bool isSetByBuild(Analysis &Run, const std::string &Macro) {
 
 bool isDefinedFor(Analysis &Run, const Unit &Host, const std::string &Macro) {
   return llvm::any_of(Run.Code.named(Macro),
-                      [&](Node Define) { return Define.is(Op::Define) && Run.Linked.inOneProgram(Host, Define.unit()); }) ||
+                      [&](Node Define) {
+                        return Define.is(Op::Define) && Run.Linked.inOneProgram(Host, Define.unit());
+                      }) ||
          isSetByBuild(Run, Macro);
 }
 

@@ -5,6 +5,7 @@
 #include "rules/values/Matrices.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <set>
 
 namespace revz {
 
@@ -177,9 +178,39 @@ static void addProjectionUser(Analysis &Run, const HelperCall &Helper) {
   Run.Sites.push_back(std::move(Found));
 }
 
+static bool namesProjection(std::string_view Name) {
+  return hasWord(Name, {"perspective", "ortho", "orthographic"}) &&
+         !hasWord(Name, {"get", "is", "normal", "normalize"});
+}
+
+/// A call that looks like a projection, of a library that no table describes.
+static void listUnknownHelpers(Analysis &Run, const std::set<Node> &Known) {
+  for (const Unit &Host : Run.Code.units()) {
+    for (const Node Call : Host.isShader() ? std::vector<Node>() : nodesWithText(Host, namesProjection)) {
+      constexpr size_t FewestArguments = 4;
+      if (!Call.is(Op::Call) || Call.argumentCount() < FewestArguments || Known.contains(Call) ||
+          !Run.Code.calleesOf(Call).empty())
+        continue;
+      Run.Sites.push_back(
+          {.Rule = "projection",
+           .Where = Call.span(),
+           .DepthSpace = Run.Linked.spaceOf(Call),
+           .Message =
+               "`" + std::string(Call.text()) + "` seems to build a projection, and its code is not in view",
+           .Advice =
+               "Make it map the near plane to 1 and the far plane to 0, or describe it in .revz.toml."});
+    }
+  }
+}
+
 void findProjectionHelpers(Analysis &Run) {
-  for (const HelperCall &Helper : findHelperCalls(Run, "projection"))
+  std::set<Node> Known;
+  for (const HelperCall &Helper : findHelperCalls(Run, "projection")) {
     addProjection(Run, Helper);
+    Known.insert(Helper.Call);
+  }
+  if (Run.Mode == Command::Migrate)
+    listUnknownHelpers(Run, Known);
   for (const HelperCall &Helper : findHelperCalls(Run, "projection-user"))
     addProjectionUser(Run, Helper);
 }
