@@ -74,12 +74,15 @@ static llvm::SmallVector<StringRef> linesOf(StringRef Text) {
   return Lines;
 }
 
-static Replacement replacementIn(const Span &Region, const std::vector<Edit> &Edits, Project &Tree) {
+static Span linesAround(const Span &Region, Sources &Files) {
+  const SourceFile &File = *Files.read(Region.Path);
+  return {Region.Path, File.lineStart(Region.Begin), std::max(File.lineEnd(Region.End), Region.End)};
+}
+
+/// New is what becomes of the lines around Region.
+static Replacement replacementIn(const Span &Region, StringRef New, Project &Tree) {
   const SourceFile &File = *Tree.sources().read(Region.Path);
-  const uint32_t Start = File.lineStart(Region.Begin);
-  const uint32_t Stop = std::max(File.lineEnd(Region.End), Region.End);
-  const std::string Edited = editedLines({Region.Path, Start, Stop}, Edits, Tree.sources());
-  const StringRef New = Edited;
+  const auto [Path, Start, Stop] = linesAround(Region, Tree.sources());
   Replacement Result{.Where = locate(Region, Tree),
                      .Text = New.slice(Region.Begin - Start, New.size() - (Stop - Region.End)).str()};
 
@@ -107,8 +110,13 @@ static Finding findingOf(const Task &Item, Project &Tree) {
     Result.Because.push_back({Step.Where.Path.empty() ? Result.Where : locate(Step.Where, Tree), Step.Text});
   if (Result.Confidence == Fix::None)
     return Result;
-  for (const Span &Region : editedRegions(Item.Edits, Tree.sources()))
-    Result.Replacements.push_back(replacementIn(Region, Item.Edits, Tree));
+  const std::vector<Span> Regions = editedRegions(Item.Edits, Tree.sources());
+  std::vector<Span> Lines;
+  for (const Span &Region : Regions)
+    Lines.push_back(linesAround(Region, Tree.sources()));
+  const std::vector<std::string> Texts = editedLines(Lines, Item.Edits, Tree.sources());
+  for (size_t At = 0; At < Regions.size(); ++At)
+    Result.Replacements.push_back(replacementIn(Regions[At], Texts[At], Tree));
   return Result;
 }
 

@@ -66,9 +66,9 @@ public:
     return Results;
   }
 
-  std::string write(const Span &Lines) && {
+  std::string write(const Span &Lines) {
     copy(Lines);
-    return std::move(Out.Text);
+    return std::exchange(Out, {}).Text;
   }
 
 private:
@@ -207,8 +207,13 @@ std::map<std::string, EditedText> applyEdits(const std::vector<Edit> &Edits, Sou
   return Writer(Edits, Files).writeAll();
 }
 
-std::string editedLines(const Span &Lines, const std::vector<Edit> &Edits, Sources &Files) {
-  return Writer(Edits, Files).write(Lines);
+std::vector<std::string> editedLines(const std::vector<Span> &Runs, const std::vector<Edit> &Edits,
+                                     Sources &Files) {
+  Writer Edited(Edits, Files);
+  std::vector<std::string> Texts;
+  for (const Span &Lines : Runs)
+    Texts.push_back(Edited.write(Lines));
+  return Texts;
 }
 
 std::string replacementOf(const Edit &Change, Sources &Files) {

@@ -31,8 +31,9 @@ std::vector<std::pair<size_t, size_t>> findConflicts(const std::vector<Edit> &Ed
 /// the order given. Two edits that copy each other's text exchange it. Of two in conflict, one is lost.
 std::map<std::string, EditedText> applyEdits(const std::vector<Edit> &Edits, Sources &Files);
 
-/// The new text of some whole lines, which no edit reaches out of. The rest of the file is not copied.
-std::string editedLines(const Span &Lines, const std::vector<Edit> &Edits, Sources &Files);
+/// The new text of each run of whole lines, which no edit reaches out of. The rest is not copied.
+std::vector<std::string> editedLines(const std::vector<Span> &Runs, const std::vector<Edit> &Edits,
+                                     Sources &Files);
 
 /// What this edit alone puts in place of its span.
 std::string replacementOf(const Edit &Change, Sources &Files);
