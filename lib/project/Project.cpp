@@ -51,6 +51,7 @@ void Project::State::load(const std::shared_ptr<FileTree> &Tree) {
   Settings = parseConfig(ConfigFile ? ConfigFile->text() : "");
   Settings.KeepShadowForward = Options.KeepShadowForward;
   Settings.InfiniteFar = Options.InfiniteFar;
+  Settings.OffersEdits = Options.OffersEdits;
   Settings.Defines.insert(Settings.Defines.end(), Options.Defines.begin(), Options.Defines.end());
 
   std::vector<std::string> Folders;
@@ -73,7 +74,7 @@ std::string Project::State::outcomeKey(Command Mode) const {
   for (const std::string &Path : Listed.Files)
     if (mayBeSource(Path))
       Digests.push_back(Files->read(Path)->digest());
-  std::string Key = wire::Writer::of(Mode, Settings.Text, Settings.KeepShadowForward, Settings.InfiniteFar,
+  std::string Key = wire::Writer::of(Mode, Settings.Text, Settings.KeepShadowForward, Settings.InfiniteFar, Settings.OffersEdits,
                                      Settings.Defines, Settings.IncludePaths, Listed.Files, Listed.Vendored,
                                      Digests, Files->oversized(), SetAside);
   for (const auto &[Link, Target] : Listed.Links)

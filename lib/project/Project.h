@@ -21,6 +21,7 @@ struct ProjectOptions {
   bool Focused = false;
   bool KeepShadowForward = false;
   bool InfiniteFar = false;
+  bool OffersEdits = false;
   WorkerLimits Limits;
 };
 

@@ -97,7 +97,7 @@ static llvm::SmallVector<Carrier, 4> search(const Flow &Values, TermId Start, bo
       if (isW(Values, Operands[1]))
         Follow(0, true);
       else if (Values.constant(Operands[1]) || AnyFactor)
-        Follow(0, false, true);
+        Follow(0, false, Values.constant(Operands[1]) != 1.0);
       break;
     default:
       break;

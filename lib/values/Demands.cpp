@@ -18,6 +18,13 @@ Place placeOf(const Term &Evaluated) {
           Evaluated.Kind};
 }
 
+void Demands::restart(llvm::ArrayRef<TermId> Terms) {
+  for (const TermId Id : Terms)
+    Wants[Id] = {};
+  Causes.resize(1);
+  Changed = false;
+}
+
 void Demands::demandBits(TermId Id, Bits Added, const Cause &Why) {
   Want &Own = Wants[Id];
   const bool Mirrors = (Added & FormBits & ~bitOf(Form::Plain)) != 0;
@@ -103,7 +110,7 @@ void Demands::start(const Sink &At, std::optional<ClipRange> PositionRange) {
     } else if (Stores && (At.Kind == SinkKind::Varying || natural(Id) != Form::Plain)) {
       demandBits(Id, AsStored, {});
       if (natural(Id) != Form::Plain && !hasW(natural(Id)) && !Values.sourceOf(Values.strip(Id)).IsClip)
-        Plan.Copies.emplace_back(Id, &At);
+        Plan.Copies.emplace(Id, &At);
     } else if (hasW(natural(Id)) && At.Kind == SinkKind::Escape) {
       demandBits(Id, AsStored, {});
     } else {
@@ -154,12 +161,13 @@ void Demands::settleDefine(TermId Id, Bits Forced, const Cause &Why) {
       Held = Voted;
   }
   if (Held != natural(Id)) {
-    Stored[Id] = Held;
+    Stored[Id] = {Held, Why};
     Changed = true;
   }
   if (std::popcount(Forced) > 1)
     demandBits(Values.operand(Id, 0), Forced, Why);
-  demand(Values.operand(Id, 0), Held, Why);
+  const auto Promoted = Stored.find(Id);
+  demand(Values.operand(Id, 0), Held, Promoted == Stored.end() ? Why : Promoted->second.Why);
 }
 
 bool Demands::isMadeOfConstants(TermId Id) const {
@@ -185,7 +193,7 @@ void Demands::settleChoice(TermId Id, Bits Forced, Cause Why) {
     } else if (natural(Id) != natural(Chosen) && natural(Id) != Form::Plain) {
       Cause Matched = Why.Kind == Use::Arithmetic ? Cause{.Kind = Use::Comparison, .Consumer = Id} : Why;
       Matched.From = Plan.Shapes[Id].From;
-      Matched.IsGuess |= !isMadeOfConstants(Chosen);
+      Matched.IsGuess |= !isMadeOfConstants(Chosen) && Why.Kind < Use::Position;
       demand(Chosen, natural(Id), Matched);
     } else {
       vote(Chosen, Wants[Id].Votes, Why);

@@ -16,14 +16,23 @@ struct Restrictions {
   std::set<Span> Isolated;      ///< Functions that serve depth and other values, and so stay forward.
 };
 
+/// A definition that holds another form than its value has by nature.
+struct StoredForm {
+  Form Held;
+  Cause Why;
+};
+using StoredForms = std::map<TermId, StoredForm>;
+
 /// One pass from the sinks to the sources, which tells each term what form is wanted of it.
 class Demands {
 public:
   Demands(const Flow &Values, const std::vector<bool> &Live, const Restrictions &Limits,
-          std::map<TermId, Form> &Stored, MirrorPlan &Plan)
+          StoredForms &Stored, MirrorPlan &Plan)
       : Values(Values), Live(Live), Limits(Limits), Stored(Stored), Plan(Plan), Wants(Values.size()),
         Causes(1) {}
 
+  /// Forgets what was wanted of these terms.
+  void restart(llvm::ArrayRef<TermId> Terms);
   void start(const Sink &Use, std::optional<ClipRange> PositionRange);
   /// Call for each term, last first.
   void settle(TermId Id);
@@ -68,7 +77,7 @@ private:
   const Flow &Values;
   const std::vector<bool> &Live;
   const Restrictions &Limits;
-  std::map<TermId, Form> &Stored;
+  StoredForms &Stored;
   MirrorPlan &Plan;
   std::vector<Want> Wants;
   std::vector<Cause> Causes;

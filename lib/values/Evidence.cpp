@@ -1,5 +1,6 @@
 #include "lib/values/Evidence.h"
 
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 #include "lib/values/Builtins.h"
 #include "lib/values/Carriers.h"
@@ -44,6 +45,7 @@ private:
   void fromNames();
   bool steersItsOwnLookup(const Source &Texture) const;
   void shareBetweenUses();
+  void shareBetweenContexts();
 
   Flow &Values;
   const std::vector<bool> &Live;
@@ -220,7 +222,7 @@ void Evidence::fromSink(const Sink &Use) {
   if (Use.Kind != SinkKind::Reference && Use.Kind != SinkKind::Depth && Use.Kind != SinkKind::Window)
     return;
   for (Carrier Each : carriersOf(Values, Use.Values[0])) {
-    Each.Divided |= Use.Values.size() == 2;
+    Each.Divided |= Use.Values.size() == 2 && Values.constant(Use.Values[1]) != 1.0;
     const Source &From = sourceOf(Each.Lane);
     if (isClipZ(Each.Lane) &&
         (Each.Divided || From.Kind == SourceKind::Transform || Use.Kind == SinkKind::Reference) &&
@@ -471,6 +473,27 @@ void Evidence::shareBetweenUses() {
   }
 }
 
+/// A product is the same in every calling context, unless its matrix is a parameter.
+void Evidence::shareBetweenContexts() {
+  std::map<Span, const Source *> Known;
+  const auto IsGeneric = [](const Source &Product) {
+    const std::vector<Node> Parameters = Product.Origin.enclosing(Op::Function).children(Op::Param);
+    return Product.Origin.has(Inexact) || llvm::any_of(Parameters, [&](Node Parameter) {
+      return shapeOf(Parameter.detail()).isMatrix() && findIn(Product.Origin, [&](Node Part) { return Part.is(Op::Name, Parameter.text()); });
+    });
+  };
+  std::set<uint32_t> Starts;
+  for (const Source &From : Values.Sources)
+    if (From.Kind == SourceKind::Transform && From.TakesDepth && Starts.insert(From.Origin.data().Whole.Begin).second && !IsGeneric(From))
+      Known.emplace(From.Origin.span(), &From);
+  for (Source &From : Values.Sources)
+    if (From.Kind == SourceKind::Transform && !From.TakesDepth && !From.AdaptingLanes && Starts.contains(From.Origin.data().Whole.Begin))
+      if (const auto Found = Known.find(From.Origin.span()); Found != Known.end() && !Found->second->IsClip) {
+        const Source &Model = *Found->second;
+        std::tie(From.TakesDepth, From.OperandRange, From.Trust, From.Why) = std::tie(Model.TakesDepth, Model.OperandRange, Model.Trust, Model.Why);
+      }
+}
+
 void Evidence::weigh() {
   std::vector<TermId> Divisions, Pairs;
   for (TermId Id = 1; Id < Values.size(); ++Id) {
@@ -505,6 +528,7 @@ void Evidence::weigh() {
   for (const TermId Id : Pairs)
     if (Values[Id].isArithmetic())
       fromCoefficients(Id);
+  shareBetweenContexts();
   fromCopies();
   shareBetweenUses();
   fromNames();

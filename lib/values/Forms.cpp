@@ -18,7 +18,7 @@ bool isUnitW(const Flow &Values, TermId W) {
          (Values[Lane].Kind == TermKind::Lane && Values[Lane].Lane == 3 && Values.sourceOf(Lane).IgnoresW);
 }
 
-static Shape leaf(TermId Id, Form Natural, SourceId From) {
+Shape leafShape(TermId Id, Form Natural, SourceId From) {
   if (Natural == Form::Plain)
     return {};
   return {.Natural = Natural, .Leaves = 1, .IsNumeric = true, .Leaf = Id, .From = From, .Slope = 1};
@@ -29,9 +29,9 @@ static Shape shapeOfLane(const Flow &Values, TermId Id) {
   const unsigned Lane = Values[Id].Lane;
   const bool Halved = From.Range == ClipRange::MinusOneToOne;
   if ((From.DepthLanes >> Lane) & 1)
-    return leaf(Id, formOf(false, Halved), Values[Id].From);
+    return leafShape(Id, formOf(false, Halved), Values[Id].From);
   if (From.IsClip && Lane == 2)
-    return leaf(Id, formOf(!From.IgnoresW, Halved), Values[Id].From);
+    return leafShape(Id, formOf(!From.IgnoresW, Halved), Values[Id].From);
   if (From.IsClip && Lane == 3)
     return {.IsNumeric = true, .UsesW = !From.IgnoresW, .Offset = 1};
   const bool Adapts = (From.AdaptingLanes >> Lane) & 1;
@@ -83,7 +83,7 @@ static std::optional<Shape> perspectiveDivide(const Flow &Values, const std::vec
     const bool IsOwnW = DividesPoint || (isW(Values, Other) && !Values.sourceOf(Other).DepthLanes);
     if (hasW(Z.Natural) ? (Divides ? IsOwnW : ByReciprocal)
                         : !Divides && IsOwnW && Values.sourceOf(Other).IsClip) {
-      Shape Result = leaf(Id, formOf(!hasW(Z.Natural), isHalved(Z.Natural)), Z.From);
+      Shape Result = leafShape(Id, formOf(!hasW(Z.Natural), isHalved(Z.Natural)), Z.From);
       Result.Matches = Pattern::Divide;
       return Result;
     }
@@ -103,7 +103,7 @@ static std::optional<Shape> blend(const Flow &Values, const std::vector<Shape> &
                       Values.operand(Id, Factor) == Values.operand(Id + 1, Factor);
   if (!Scales && (Current.Kind > TermKind::Sub || A.Natural != B.Natural))
     return std::nullopt;
-  Shape Result = leaf(Id, Clip.Natural, Clip.From);
+  Shape Result = leafShape(Id, Clip.Natural, Clip.From);
   Result.Matches = Pattern::Blend;
   return Result;
 }
@@ -150,7 +150,7 @@ static Shape passedOn(const Flow &Values, const std::vector<Shape> &Earlier, Ter
                       size_t Count) {
   for (const TermId Operand : Values.operands(Id).slice(First, Count))
     if (Earlier[Operand].Natural != Form::Plain)
-      return leaf(Id, Earlier[Operand].Natural, Earlier[Operand].From);
+      return leafShape(Id, Earlier[Operand].Natural, Earlier[Operand].From);
   return {};
 }
 
@@ -178,7 +178,7 @@ Shape shapeOf(const Flow &Values, const std::vector<Shape> &Earlier, const std::
   case TermKind::Bits: {
     const Shape &Stored = Earlier[Values.operand(Id, 0)];
     if (Stored.Natural != Form::Plain)
-      return leaf(Id, Stored.Natural, Stored.From);
+      return leafShape(Id, Stored.Natural, Stored.From);
     if (const TermId Lane = Values.strip(Id); Stored.IsNumeric && Values[Lane].Kind == TermKind::Lane)
       return Stored;
     return {
@@ -201,8 +201,10 @@ Shape shapeOf(const Flow &Values, const std::vector<Shape> &Earlier, const std::
     return (IsWhole ? Result.Natural == Form::Depth : isDepthInAllLanes(Values, Earlier, Live, Id)) ? Result
                                                                                                     : Shape();
   }
-  case TermKind::Mix:
-    return passedOn(Values, Earlier, Id, 0, 2);
+  case TermKind::Mix: {
+    const auto MayBeDepth = [&](TermId End) { return Earlier[End].Natural != Form::Plain || Values.constant(End); };
+    return llvm::all_of(Values.operands(Id).take_front(2), MayBeDepth) ? passedOn(Values, Earlier, Id, 0, 2) : Shape();
+  }
   default:
     return Current.isArithmetic() ? shapeOfArithmetic(Values, Earlier, Id) : Shape();
   }

@@ -51,6 +51,8 @@ struct Shape {
   double Offset = 0;
 };
 
+Shape leafShape(TermId Id, Form Natural, SourceId From);
+
 /// The shape of a term, given those of the terms before it.
 Shape shapeOf(const Flow &Values, const std::vector<Shape> &Earlier, const std::vector<bool> &Live,
               TermId Id);

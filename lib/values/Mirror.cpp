@@ -3,154 +3,199 @@
 #include "lib/values/Demands.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace revz {
 
 namespace {
 
-constexpr unsigned MaxPasses = 24;
+constexpr unsigned MaxPasses = 12;
+constexpr unsigned MaxRestrictions = 6;
+
+/// Entries that pass values to each other, and so are planned together.
+struct Group {
+  std::vector<TermId> Terms;
+  std::vector<const Sink *> Sinks;
+  bool Matters = false;
+};
 
 /// Repeats the demand pass until the forms of variables settle and each piece of text needs one edit.
 class Planner {
 public:
-  Planner(const Flow &Values, const std::vector<bool> &Live) : Values(Values), Live(Live) {}
-  MirrorPlan plan(llvm::function_ref<std::optional<ClipRange>(const Sink &)> PositionRange);
+  Planner(const Flow &Values, const std::vector<bool> &Live, PositionRanges RangeOf)
+      : Values(Values), Live(Live), RangeOf(RangeOf), Pass(Values, Live, Limits, Stored, Plan) {}
+  MirrorPlan plan();
 
 private:
-  void selectTerms();
-  void computeShapes();
-  std::vector<TermId> findConflicts(const Demands &Pass);
-  bool restrict(const std::vector<TermId> &Conflicting);
+  void formGroups();
+  void computeShapes(const Group &Part);
+  void settle(const Group &Part);
+  std::vector<TermId> termsAtEdits() const;
+  std::vector<TermId> findConflicts();
+  std::set<Place> restrict(const std::vector<TermId> &Conflicting);
 
   const Flow &Values;
   const std::vector<bool> &Live;
-  std::vector<TermId> Terms;
-  std::map<TermId, Form> Stored;
+  PositionRanges RangeOf;
+  llvm::IntEqClasses GroupOfEntry;
+  std::vector<Group> Groups;
+  StoredForms Stored;
   Restrictions Limits;
   MirrorPlan Plan;
+  Demands Pass;
 };
 
 } // namespace
 
-void Planner::selectTerms() {
+void Planner::formGroups() {
+  GroupOfEntry.grow(Values.Entries.size());
   for (TermId Id = 1; Id < Values.size(); ++Id)
-    if (Live[Id])
-      Terms.push_back(Id);
+    if (Live[Id] && (Values[Id].Kind == TermKind::Read || Values[Id].Kind == TermKind::Choice))
+      for (const TermId Operand : Values.operands(Id))
+        if (Operand && Values[Operand].EntryId != Values[Id].EntryId)
+          GroupOfEntry.join(Values[Operand].EntryId, Values[Id].EntryId);
+  GroupOfEntry.compress();
+  Groups.resize(GroupOfEntry.getNumClasses());
+  for (const Source &From : Values.Sources)
+    if (From.matters())
+      Groups[GroupOfEntry[Values[From.First].EntryId]].Matters = true;
+  for (const Sink &Use : Values.Sinks) {
+    Group &Part = Groups[GroupOfEntry[Use.EntryId]];
+    Part.Sinks.push_back(&Use);
+    Part.Matters |= Use.Kind >= SinkKind::Position;
+  }
+  for (TermId Id = 1; Id < Values.size(); ++Id)
+    if (Group &Part = Groups[GroupOfEntry[Values[Id].EntryId]]; Live[Id] && Part.Matters)
+      Part.Terms.push_back(Id);
   Plan.Shapes.resize(Values.size());
 }
 
-void Planner::computeShapes() {
-  auto Next = Stored.begin();
-  for (const TermId Id : Terms) {
-    Shape &Own = Plan.Shapes[Id];
-    Own = shapeOf(Values, Plan.Shapes, Live, Id);
-    if (Next == Stored.end() || Next->first != Id)
-      continue;
-    const Form Held = (Next++)->second;
-    Own =
-        Held == Form::Plain
-            ? Shape()
-            : Shape{
-                  .Natural = Held, .Leaves = 1, .IsNumeric = true, .Leaf = Id, .From = Own.From, .Slope = 1};
+void Planner::computeShapes(const Group &Part) {
+  auto Next = Stored.lower_bound(Part.Terms.front());
+  for (const TermId Id : Part.Terms) {
+    Plan.Shapes[Id] = shapeOf(Values, Plan.Shapes, Live, Id);
+    while (Next != Stored.end() && Next->first < Id)
+      ++Next;
+    if (Next != Stored.end() && Next->first == Id)
+      Plan.Shapes[Id] = leafShape(Id, Next->second.Held, Plan.Shapes[Id].From ? Plan.Shapes[Id].From : Next->second.Why.From);
   }
 }
 
-/// The terms whose text needs different edits in different contexts.
-std::vector<TermId> Planner::findConflicts(const Demands &Pass) {
-  std::map<Place, std::optional<Action>> Edited;
+void Planner::settle(const Group &Part) {
+  if (Part.Terms.empty())
+    return;
+  const auto IsOwn = [&](const auto &Entry) { return &Groups[GroupOfEntry[Values[Entry.first].EntryId]] == &Part; };
+  const auto Forget = [&](auto &ByTerm) {
+    for (auto At = ByTerm.lower_bound(Part.Terms.front()); At != ByTerm.end() && At->first <= Part.Terms.back();)
+      At = IsOwn(*At) ? ByTerm.erase(At) : std::next(At);
+  };
+  Forget(Stored);
+  for (unsigned Round = 0; Round < MaxPasses; ++Round) {
+    Forget(Plan.Actions);
+    Forget(Plan.Copies);
+    computeShapes(Part);
+    Pass.restart(Part.Terms);
+    for (const Sink *Use : Part.Sinks)
+      Pass.start(*Use, Use->Kind == SinkKind::Position ? RangeOf(*Use) : std::nullopt);
+    for (const TermId Id : llvm::reverse(Part.Terms))
+      Pass.settle(Id);
+    if (!Pass.storedFormsChanged())
+      return;
+  }
+}
+
+/// The terms, in any context, of the text that is edited in some context.
+std::vector<TermId> Planner::termsAtEdits() const {
+  std::set<Place> Edited;
   llvm::DenseSet<uint32_t> Starts;
-  std::set<Place> Contested;
-  for (const auto &[Id, Planned] : Plan.Actions) {
-    const Place At = placeOf(Values[Id]);
-    if (!Values[Id].Origin || (Planned.Core == Step::Keep && Planned.From == Planned.To))
-      continue;
-    Starts.insert(std::get<1>(At));
-    Edited.try_emplace(At);
-  }
+  for (const auto &[Id, Planned] : Plan.Actions)
+    if (Values[Id].Origin && (Planned.Core != Step::Keep || Planned.From != Planned.To))
+      Starts.insert(std::get<1>(*Edited.insert(placeOf(Values[Id])).first));
   std::vector<TermId> Sharing;
-  std::set<Place> ReachedByEntryPoints;
-  for (const TermId Id : Terms) {
-    const NodeData &At = Values[Id].Origin.data();
-    if (!Pass.isReached(Id) || !Starts.contains((At.Flags & Inexact ? At.Token : At.Whole).Begin) ||
-        !Edited.contains(placeOf(Values[Id])))
-      continue;
-    Sharing.push_back(Id);
-    if (Values.Entries[Values[Id].EntryId].IsEntryPoint)
-      ReachedByEntryPoints.insert(placeOf(Values[Id]));
-  }
+  for (const Group &Part : Groups)
+    for (const TermId Id : Part.Terms) {
+      const NodeData &At = Values[Id].Origin.data();
+      if (Pass.isReached(Id) && Starts.contains((At.Flags & Inexact ? At.Token : At.Whole).Begin) && Edited.contains(placeOf(Values[Id])))
+        Sharing.push_back(Id);
+    }
+  return Sharing;
+}
+
+/// The terms whose text needs different edits in different contexts.
+std::vector<TermId> Planner::findConflicts() {
+  std::vector<TermId> Sharing = termsAtEdits();
+  const auto IsInEntryPoint = [&](TermId Id) { return Values.Entries[Values[Id].EntryId].IsEntryPoint; };
+  std::set<Place> ReachedByEntryPoints, Contested;
+  for (const TermId Id : llvm::make_filter_range(Sharing, IsInEntryPoint))
+    ReachedByEntryPoints.insert(placeOf(Values[Id]));
+  std::map<Place, Action> Earlier;
   for (const TermId Id : Sharing) {
     const Place At = placeOf(Values[Id]);
     // A header that is read alone knows less than the shaders that include it.
-    if (!Values.Entries[Values[Id].EntryId].IsEntryPoint && ReachedByEntryPoints.contains(At)) {
+    if (!IsInEntryPoint(Id) && ReachedByEntryPoints.contains(At)) {
       Plan.Actions.erase(Id);
       continue;
     }
     const Action Needed = Plan.Actions.contains(Id) ? Plan.Actions[Id] : Action();
-    std::optional<Action> &First = Edited[At];
-    if (Needed.Conflicts || !First.value_or(Needed).sameEdit(Needed))
+    if (Needed.Conflicts || !Earlier.try_emplace(At, Needed).first->second.sameEdit(Needed))
       Contested.insert(At);
-    First = Needed;
   }
   llvm::erase_if(Sharing, [&](TermId Id) { return !Contested.contains(placeOf(Values[Id])); });
   return Sharing;
 }
 
 /// Rules out what led to the conflicts: first edits to stored values, then edits inside shared functions.
-bool Planner::restrict(const std::vector<TermId> &Conflicting) {
-  std::set<Place> Promoted;
+/// Returns the places of the variables and parameters that it has restricted.
+std::set<Place> Planner::restrict(const std::vector<TermId> &Conflicting) {
+  std::set<Place> Promoted, Restricted;
   for (const auto &Promotion : Stored)
     Promoted.insert(placeOf(Values[Values.operand(Promotion.first, 0)]));
-  bool Restricted = false;
   for (const TermId Id : Conflicting) {
     llvm::SmallVector<TermId, 8> Pending{Id};
     for (size_t Step = 0; !Pending.empty() && Step < 200; ++Step) {
       const TermId Next = Pending.pop_back_val();
-      if (const Place At = placeOf(Values[Next]); Promoted.contains(At))
-        Restricted |= Limits.Unpromotable.insert(At).second;
-      if (const TermKind Kind = Values[Next].Kind;
-          Kind == TermKind::Read || Kind == TermKind::Define || Kind == TermKind::Choice)
+      if (const Place At = placeOf(Values[Next]); Promoted.contains(At) && Limits.Unpromotable.insert(At).second)
+        Restricted.insert(At);
+      if (const TermKind Kind = Values[Next].Kind; Kind == TermKind::Read || Kind == TermKind::Define || Kind == TermKind::Choice)
         llvm::append_range(Pending, Values.operands(Next).drop_front(Kind == TermKind::Choice));
     }
   }
-  if (!Restricted)
+  if (Restricted.empty())
     for (const TermId Id : Conflicting)
-      if (const Node Function = Values[Id].Origin.enclosing(Op::Function); Function.child(Op::Param))
-        Restricted |= Limits.Isolated.insert(Function.token()).second;
+      if (const Node Function = Values[Id].Origin.enclosing(Op::Function); Function.child(Op::Param) && Limits.Isolated.insert(Function.token()).second)
+        Restricted.insert(placeOf(Values[Id]));
   return Restricted;
 }
 
-MirrorPlan Planner::plan(llvm::function_ref<std::optional<ClipRange>(const Sink &)> PositionRange) {
-  selectTerms();
-  for (unsigned Round = 1;; ++Round) {
-    computeShapes();
-    Plan.Actions.clear();
-    Plan.Copies.clear();
-    Demands Pass(Values, Live, Limits, Stored, Plan);
-    for (const Sink &Use : Values.Sinks)
-      Pass.start(Use, Use.Kind == SinkKind::Position ? PositionRange(Use) : std::nullopt);
-    for (const TermId Id : llvm::reverse(Terms))
-      Pass.settle(Id);
-    if (Pass.storedFormsChanged() && Round < MaxPasses)
-      continue;
-    const std::vector<TermId> Conflicting = findConflicts(Pass);
-    if (Round < MaxPasses - 4 &&restrict(Conflicting)) {
-      Stored.clear();
-      continue;
-    }
+MirrorPlan Planner::plan() {
+  formGroups();
+  for (const Group &Part : Groups)
+    settle(Part);
+  std::vector<TermId> Conflicting = findConflicts();
+  for (unsigned Round = 0; Round < MaxRestrictions; ++Round) {
+    const std::set<Place> Restricted = restrict(Conflicting);
+    if (Restricted.empty())
+      break;
+    std::set<unsigned> Affected;
     for (const TermId Id : Conflicting)
-      if (const auto Planned = Plan.Actions.find(Id); Planned != Plan.Actions.end())
-        Planned->second.Conflicts = true;
-    llvm::erase_if(Plan.Copies, [&](const auto &Copy) {
-      return Copy.second->Kind == SinkKind::Varying && Pass.isRead(Copy.first);
-    });
-    return std::move(Plan);
+      Affected.insert(GroupOfEntry[Values[Id].EntryId]);
+    for (const auto &Promotion : Stored)
+      if (Restricted.contains(placeOf(Values[Values.operand(Promotion.first, 0)])))
+        Affected.insert(GroupOfEntry[Values[Promotion.first].EntryId]);
+    for (const unsigned Index : Affected)
+      settle(Groups[Index]);
+    Conflicting = findConflicts();
   }
+  for (const TermId Id : Conflicting)
+    if (const auto Planned = Plan.Actions.find(Id); Planned != Plan.Actions.end())
+      Planned->second.Conflicts = true;
+  std::erase_if(Plan.Copies, [&](const auto &Copy) { return Copy.second->Kind == SinkKind::Varying && Pass.isRead(Copy.first); });
+  return std::move(Plan);
 }
 
-MirrorPlan planMirror(const Flow &Values, const std::vector<bool> &Live,
-                      llvm::function_ref<std::optional<ClipRange>(const Sink &)> PositionRange) {
-  return Planner(Values, Live).plan(PositionRange);
+MirrorPlan planMirror(const Flow &Values, const std::vector<bool> &Live, PositionRanges RangeOf) {
+  return Planner(Values, Live, RangeOf).plan();
 }
 
 } // namespace revz

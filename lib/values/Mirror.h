@@ -64,11 +64,12 @@ struct MirrorPlan {
   std::vector<Shape> Shapes;
   std::map<TermId, Action> Actions;
   /// Mirrored depth that leaves for a target or a caller, and its sink.
-  std::vector<std::pair<TermId, const Sink *>> Copies;
+  std::map<TermId, const Sink *> Copies;
 };
 
-/// PositionRange gives the clip range that an entry's position is written for, or none if it need not move.
-MirrorPlan planMirror(const Flow &Values, const std::vector<bool> &Live,
-                      llvm::function_ref<std::optional<ClipRange>(const Sink &)> PositionRange);
+/// The clip range that a position is written for, or none if its z need not move.
+using PositionRanges = llvm::function_ref<std::optional<ClipRange>(const Sink &)>;
+
+MirrorPlan planMirror(const Flow &Values, const std::vector<bool> &Live, PositionRanges RangeOf);
 
 } // namespace revz

@@ -70,6 +70,8 @@ void Solution::collectChanges(const Speller &Words) {
     if (!At || !Seen.insert(placeOf(Values[Id])).second)
       continue;
     Change Found{Id, Planned, At, Words.spell(Id)};
+    if (Found.Spelled.Confidence == Fix::None || Found.Spelled.ChangesResult)
+      Unchecked.insert(placeOf(Values[Id]));
     const Source &From = Values.Sources[Planned.Why.From];
     if (Planned.Why.From && From.Trust == Fix::Review)
       join(Found.Spelled,
@@ -98,7 +100,7 @@ void Solution::collectChanges(const Speller &Words) {
     const Span Key = HasUser && Consumer ? Consumer.token() : At.has(Inexact) ? At.token() : At.span();
     if (const auto User = ByConsumer.find(Key); User != ByConsumer.end()) {
       join(Changes[User->second].Spelled, Found.Spelled);
-      if (statementOf(At) == statementOf(Changes[User->second].Place))
+      if (statementOf(At) == statementOf(Changes[User->second].At))
         continue;
     } else if (!HasUser || Consumer == At) {
       ByConsumer[Key] = Changes.size();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/values/Demands.h"
 #include "lib/values/Speller.h"
 
 namespace revz {
@@ -8,7 +9,7 @@ namespace revz {
 struct Change {
   TermId Term = 0;
   Action Planned;
-  Node Place;
+  Node At;
   Spelling Spelled;
 };
 
@@ -26,6 +27,8 @@ public:
   std::vector<bool> Live;
   MirrorPlan Plan;
   std::vector<Change> Changes;
+  /// The places whose edits are missing, or are meant to change what is computed.
+  std::set<Place> Unchecked;
 
 private:
   void collectChanges(const Speller &Words);

@@ -247,7 +247,10 @@ void Speller::rewrite(TermId Id, const Action &Planned, Spelling &Out) const {
     if (IsDistance && InfiniteFar && Values.Sources[Planned.Why.From].DepthSpace == Space::Scene &&
         !Plan.Shapes[Id].IsLinear)
       if (const std::optional<Phrase> Limit = withInfiniteFar(Writer, New, *Depth, Values[Leaf].Origin))
+        {
         Next = {*Limit, 0};
+        Out.ChangesResult = true;
+      }
     if (!Best || Next.Loose < Best->Loose)
       Best = std::move(Next);
   }

@@ -10,6 +10,7 @@ struct Spelling {
   std::vector<Edit> Edits;
   Fix Confidence = Fix::Exact;
   std::string Obstacle; ///< Why it is not exact.
+  bool ChangesResult = false;
 };
 
 /// Turns the actions of a plan into edits, in the words of the code around them.

@@ -27,7 +27,7 @@ static Polarity polarityOf(const Flow &Values, const Change &Found) {
   const bool IsProjected = Values.dependsOn(Position.Values[0], [&](TermId Id) {
     return Values.sourceOf(Id).IsClip;
   }) && !Values.constant(Position.Values[3]);
-  const std::string_view Path = Found.Place.path();
+  const std::string_view Path = Found.At.path();
   const bool IsSky = mentions(Path.substr(Path.rfind('/') + 1), {"sky"}) && !mentions(Path, {"lut"});
   if (Depth && *Depth >= 0.99 && (IsProjected || IsSky))
     return Polarity::Forward;
@@ -43,7 +43,7 @@ void findClipPositions(Analysis &Run) {
         Direction == Polarity::Forward
             ? "this pins z to w, the far plane of forward depth; under reverse-Z that is the near plane"
             : "this clip z does not come from a projection, so it does not follow one into reverse-Z");
-    Position.DepthSpace = Run.Linked.spaceOf(Found->Place);
+    Position.DepthSpace = Run.Linked.spaceOf(Found->At);
     Run.Sites.push_back(std::move(Position));
   }
 }

@@ -104,7 +104,7 @@ void findDepthWrites(Analysis &Run) {
                              IsFormula ? polarityOfEncoding(Solved.Values, Found->Term) : Polarity::Unknown,
                              "this value is written as the fragment's depth; under reverse-Z the near plane "
                              "is at 1 and the far plane at 0");
-    Write.DepthSpace = Run.Linked.spaceOf(Found->Place);
+    Write.DepthSpace = Run.Linked.spaceOf(Found->At);
     Run.Sites.push_back(std::move(Write));
   }
   findConservativeDepth(Run, Solved);

@@ -1,12 +1,17 @@
 #include "rules/values/ValueRules.h"
 
+#include "lib/values/Verify.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace revz {
 
 SolvedValues::SolvedValues(Analysis &Run)
     : Solution(Run.Code, Run.Linked, Run.Files,
-               {.ExpectsReversed = Run.Mode == Command::Check, .InfiniteFar = Run.Settings.InfiniteFar}) {}
+               {.ExpectsReversed = Run.Mode == Command::Check, .InfiniteFar = Run.Settings.InfiniteFar}) {
+  if (Run.Settings.OffersEdits)
+    verifyChanges(*this, Run.Code, Run.Linked, Run.ParseEdited);
+}
 
 std::vector<const Change *> SolvedValues::changesFor(Use Kind) const {
   std::vector<const Change *> Found;
@@ -50,7 +55,7 @@ std::vector<Reason> SolvedValues::chainTo(TermId Id, SourceId From) const {
 Site SolvedValues::site(TermId Id, std::string Rule, Polarity Direction, std::string Message) const {
   return site({.Term = Id,
                .Planned = {.Why = {.From = Plan.Shapes[Id].From}},
-               .Place = Values[Id].Origin,
+               .At = Values[Id].Origin,
                .Spelled = {.Confidence = Fix::None}},
               std::move(Rule), Direction, std::move(Message));
 }
@@ -60,7 +65,7 @@ Site SolvedValues::site(const Change &Found, std::string Rule, Polarity Directio
   const Cause &Why = Found.Planned.Why;
   const Source &From = Values.Sources[Why.From];
   Site Result{.Rule = std::move(Rule),
-              .Where = Found.Place.has(Inexact) ? Found.Place.token() : Found.Place.span(),
+              .Where = Found.At.has(Inexact) ? Found.At.token() : Found.At.span(),
               .Direction = Direction,
               .DepthSpace = Why.Kind == Use::ShadowReference ? Space::Shadow : From.DepthSpace,
               .Level = Why.From && From.Trust < Fix::Exact ? Severity::Warning : Severity::Error,
@@ -75,7 +80,7 @@ Site SolvedValues::site(const Change &Found, std::string Rule, Polarity Directio
   if (Why.From)
     Result.Because = chainTo(Why.Peer ? Why.Peer : Found.Term, Why.From);
   const Node User = Why.At ? Why.At->Origin : Values[Why.Consumer].Origin;
-  if (User && !User.is(Op::Function) && statementOf(User) != statementOf(Found.Place))
+  if (User && !User.is(Op::Function) && statementOf(User) != statementOf(Found.At))
     Result.Because.push_back({User.op() < Op::Number ? User.token() : User.span(), "it is used here"});
   return Result;
 }

@@ -6,7 +6,7 @@ namespace revz {
 /// A fixed z that is stored under the name of a plane says which end that plane is at.
 static Polarity polarityOf(const Flow &Values, const Change &Found) {
   const std::optional<double> Z = Values.constant(Found.Term);
-  const Node Statement = statementOf(Found.Place);
+  const Node Statement = statementOf(Found.At);
   const std::string_view Name = (Statement.is(Op::Assign) ? Statement[0] : Statement).text();
   const bool Near = hasWord(Name, {"near"}), Far = hasWord(Name, {"far"});
   if (Z && *Z < 0)
