@@ -136,7 +136,7 @@ ApiFamily ApiUse::dialectOf(const Unit &Shader) {
   if (hasLooseUniform(Shader))
     return ApiFamily::OpenGl;
   const SourceFile *File = Files.read(std::string(Shader.path()));
-  llvm::StringRef Version = llvm::StringRef(File ? File->text() : "").split("#version").second.ltrim();
+  llvm::StringRef Version = (File ? llvm::StringRef(File->text()) : "").split("#version").second.ltrim();
   unsigned Number = 0;
   constexpr unsigned FirstUsualForVulkan = 440;
   return !Version.consumeInteger(10, Number) && Number < FirstUsualForVulkan ? ApiFamily::OpenGl
@@ -176,7 +176,8 @@ Answer ApiUse::usesDepth(const Unit &Code) {
   }
   // A context that is set up for a program with depth gets a new clip range, whoever else uses it.
   for (const HostPrograms::File &Host : Hosts.files())
-    if (AllInView && Host.Programs.anyCommon(Programs) && ofFile(Host).OwnsDevice && ofFile(Host).OpenGlNames > 0)
+    if (AllInView && Host.Programs.anyCommon(Programs) && ofFile(Host).OwnsDevice &&
+        ofFile(Host).OpenGlNames > 0)
       for (const unsigned Other : Host.Programs.set_bits())
         AllInView &= !ofProgram(Other).TouchesDepth;
   return AllInView ? Answer::No : Answer::Unknown;

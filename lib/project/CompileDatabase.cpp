@@ -4,41 +4,15 @@
 #include "lib/source/Error.h"
 #include "lib/source/Paths.h"
 
+#include <clang/Tooling/JSONCompilationDatabase.h>
 #include <llvm/ADT/StringSet.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/StringSaver.h>
 
 namespace revz {
 namespace {
 
-struct CompileCommand {
-  std::string Directory;
-  std::string File;
-  std::string Line;
-  std::vector<std::string> Arguments;
-};
-
-bool fromJSON(const llvm::json::Value &Entry, CompileCommand &Command, llvm::json::Path Where) {
-  llvm::json::ObjectMapper Fields(Entry, Where);
-  return Fields && Fields.map("directory", Command.Directory) && Fields.map("file", Command.File) &&
-         Fields.mapOptional("command", Command.Line) && Fields.mapOptional("arguments", Command.Arguments);
-}
-
-std::vector<std::string> argumentsOf(const CompileCommand &Command) {
-  if (!Command.Arguments.empty())
-    return Command.Arguments;
-  llvm::BumpPtrAllocator Memory;
-  llvm::StringSaver Saver(Memory);
-  llvm::SmallVector<const char *> Words;
-  if (llvm::sys::path::is_style_windows(llvm::sys::path::Style::native))
-    llvm::cl::TokenizeWindowsCommandLine(Command.Line, Saver, Words);
-  else
-    llvm::cl::TokenizeGNUCommandLine(Command.Line, Saver, Words);
-  return {Words.begin(), Words.end()};
-}
+using clang::tooling::CompileCommand;
 
 /// The values of an option, whether they are joined to it or follow it.
 std::vector<std::string> valuesOf(const std::vector<std::string> &Arguments,
@@ -67,10 +41,12 @@ std::vector<CompileCommand> readCommands(const std::string &File) {
   std::string Text;
   if (const std::error_code Problem = readBytes(File, Text))
     throw Error("cannot read " + File + ": " + Problem.message());
-  auto Commands = llvm::json::parse<std::vector<CompileCommand>>(Text, "commands");
-  if (!Commands)
-    throw Error(File + " is no compile database: " + llvm::toString(Commands.takeError()));
-  return std::move(*Commands);
+  std::string Problem;
+  const auto Database = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+      Text, Problem, clang::tooling::JSONCommandLineSyntax::AutoDetect);
+  if (!Database)
+    throw Error(File + " is no compile database: " + Problem);
+  return Database->getAllCompileCommands();
 }
 
 } // namespace
@@ -85,10 +61,10 @@ BuildFlags readCompileDatabase(const std::string &Path, const std::string &Root)
   llvm::StringSet<> SeenFolders;
   for (const CompileCommand &Command :
        readCommands(llvm::sys::fs::is_directory(Path) ? joinPath(Path, "compile_commands.json") : Path)) {
-    const std::optional<std::string> File = fromRoot(Command.File, Command.Directory, Root);
+    const std::optional<std::string> File = fromRoot(Command.Filename, Command.Directory, Root);
     if (!File)
       continue;
-    const std::vector<std::string> Arguments = argumentsOf(Command);
+    const std::vector<std::string> &Arguments = Command.CommandLine;
     // Only for cl is `/D` an option; elsewhere it is the start of a path.
     const bool IsCl = !Arguments.empty() && llvm::sys::path::stem(Arguments[0]).ends_with_insensitive("cl");
     for (const std::string &Folder : valuesOf(Arguments, {"-I", "-isystem", "-iquote", IsCl ? "/I" : "-I"}))

@@ -24,8 +24,9 @@ Stage stageOfHeading(llvm::StringRef Line) {
   std::vector<std::string> Words = wordsOf(Line);
   std::erase_if(Words,
                 [](const std::string &Word) { return isOneOf(Word, {"pragma", "shader", "type", "stage"}); });
-  const bool IsHeading =
-      Words.size() == 1 && !Line.contains(';') && (Line.front() != '-' || Line.starts_with("-- "));
+  // `[shader("vertex")]` is an attribute of one function, not a heading.
+  const bool IsHeading = Words.size() == 1 && !Line.contains(';') && !Line.starts_with("[shader(") &&
+                         (Line.front() != '-' || Line.starts_with("-- "));
   return IsHeading ? stageOfName(Words[0]) : Stage::Unknown;
 }
 

@@ -46,7 +46,10 @@ bool Demands::settlePattern(TermId Id, const Cause &Why) {
     return true;
   case Pattern::Remap:
     demandLeaves(Id, Why);
-    act(Id, Step::StripRemap, Own.Natural, Own.Natural, {.Kind = Use::Remap, .Consumer = Id, .At = Why.At});
+    act(Id, Step::StripRemap, Own.Natural, Own.Natural,
+        {.Kind = Use::Remap,
+         .Consumer = Why.Kind == Use::Unprojection || Why.Kind == Use::Linearization ? Why.Consumer : 0,
+         .At = Why.At});
     return true;
   case Pattern::Bias: {
     const size_t Side = natural(Operands[0]) == Form::Plain ? 1 : 0;
@@ -89,7 +92,7 @@ void Demands::settleArithmetic(TermId Id, Form Wanted, bool IgnoresSign, const C
   const bool Divides = Current.Kind == TermKind::Div;
   if (Own.Matches == Pattern::Absorb) {
     for (const TermId Operand : Operands)
-      demandBits(Operand, AsWritten, {});
+      demandBits(Operand, AsWritten, {.Kind = Use::Linearization, .Consumer = Id});
     return act(Id, Step::Keep, Form::Plain, Wanted,
                Wanted == Form::Plain ? Cause{.Kind = Use::Linearization, .Consumer = Id} : Why);
   }
@@ -123,8 +126,9 @@ void Demands::settleArithmetic(TermId Id, Form Wanted, bool IgnoresSign, const C
   };
   if (allLanes(Id, IsSolvable) &&
       (Current.Width == 1 || (Wanted == Form::Plain && !hasW(natural(Own.Leaf))))) {
-    demandLeaves(Id, {});
-    return act(Id, Step::Rewrite, Wanted, Wanted, Wanted == Form::Plain && !Own.IsLinear ? ForDistance : Why);
+    const Cause Reason = Wanted == Form::Plain && !Own.IsLinear ? ForDistance : Why;
+    demandLeaves(Id, Reason.Kind == Use::Linearization ? Reason : Cause());
+    return act(Id, Step::Rewrite, Wanted, Wanted, Reason);
   }
 
   const auto IsDifference = [&](TermId Lane) {

@@ -136,7 +136,9 @@ bool Demands::isPromotable(TermId Define, const Cause &Why) const {
   if (Values[Root].Kind == TermKind::Constant || (Why.W && Root == Values.strip(Why.W)))
     return true;
   // A component that is written out by itself is easier to edit than the vector.
-  if (Values[Define].Width > 1 && Values[Value].Width == 1 && Values[Value].Origin.parent() != Variable)
+  const bool SetsLane = Variable.is(Op::Assign) && Variable[0].is(Op::Member, "z");
+  if (Values[Value].Width == 1 && (SetsLane || Values[Value].Origin.parent().is(Op::List) ||
+                                   (Values[Define].Width > 1 && Values[Value].Origin.parent() != Variable)))
     return true;
   if (Values[Root].Kind == TermKind::Choice)
     return Values[Value].Origin.is(Op::Select) || Values[Value].Kind == TermKind::Read;
@@ -321,8 +323,6 @@ void Demands::settle(TermId Id) {
     break;
   case TermKind::Lane:
     settleSource(Id);
-    break;
-  case TermKind::Foreign:
     break;
   default:
     demandOperands(Id, {});

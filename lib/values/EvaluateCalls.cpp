@@ -1,3 +1,4 @@
+#include "lib/links/Access.h"
 #include "lib/source/Words.h"
 #include "lib/values/Evaluator.h"
 
@@ -20,6 +21,10 @@ Value Evaluator::evaluateCall(Node Call) {
     return Result;
   }
 
+  if (!Plan.Scope && Call.argumentCount() == 1 && Call.argument(0).is(Op::List) &&
+      hasWord(Name, {"array", "map", "table"}))
+    return table(Call.argument(0));
+
   const Value Receiver = Call[0].is(Op::Empty) ? Value() : peek(Call[0]);
   if (!Plan.Scope && Call.argumentCount() == 0 && !Receiver.Numbers.empty() && isSwizzle(Name))
     return read(member(Receiver, Name, Call), Call);
@@ -36,6 +41,18 @@ Value Evaluator::evaluateCall(Node Call) {
     if (std::optional<Value> Result = (this->*Kind)(Call, Given, Receiver))
       return std::move(*Result);
   return opaqueCall(Call, Given, Receiver, Plan.Scope ? Callee.detail() : Out.keep(Code.typeOf(Call)));
+}
+
+/// What a factory such as `std::to_array` makes of a list, whose elements may be pairs of key and value.
+Value Evaluator::table(Node Elements) {
+  Value Result;
+  for (const Node Element : Elements) {
+    const bool HasKey =
+        Element.is(Op::List) && Element.size() == 2 && Element[0].is(Op::Name) && Element[1].is(Op::List);
+    const Value Held = evaluate(HasKey ? Element[1] : Element);
+    Result = Result.with(Out.keep(llvm::Twine(Element.indexInParent())), Held);
+  }
+  return Result;
 }
 
 /// How well the arguments fit. Negative if they cannot.
@@ -155,11 +172,29 @@ Value Evaluator::inlineCall(Node Call, Node Function, const Arguments &Given, co
   return read(std::move(Result), Call);
 }
 
+bool Evaluator::mayBeWritten(Node Call, size_t Index) const {
+  const Node Argument = withoutCasts(Call.argument(Index));
+  if (Argument.is(Op::Unary, "&"))
+    return !Code.declarationOf(Argument[0]).has(Const);
+  return (Argument.is(Op::Name) || Argument.is(Op::Member)) &&
+         llvm::any_of(Code.calleesOf(Call), [&](Node Function) {
+           const std::vector<Node> Parameters = Function.children(Op::Param);
+           return Index < Parameters.size() && Parameters[Index].has(Reference) &&
+                  !Parameters[Index].has(Const);
+         });
+}
+
 Value Evaluator::opaqueCall(Node Call, const Arguments &Given, const Value &Receiver, std::string_view Type) {
   Lanes Operands = flatten(Receiver);
   for (const Value &Argument : Given)
     Operands.append(flatten(Argument));
   sink(SinkKind::Escape, Call.text(), Call, Operands);
+
+  for (size_t Index = 0; Index < Given.size(); ++Index)
+    if (const Node Argument = withoutCasts(Call.argument(Index));
+        !Given[Index].Numbers.empty() && mayBeWritten(Call, Index) && isLocal(Argument))
+      update(Argument,
+             wrap(TermKind::Define, foreign(objectOf(Argument).text(), Call, Given[Index].Type), Call));
 
   const uint8_t Hints = matrixHintsOf(Call.text());
   const bool MakesMatrix =
@@ -171,10 +206,7 @@ Value Evaluator::opaqueCall(Node Call, const Arguments &Given, const Value &Rece
   if (Operands.empty())
     return read({.Name = Out.keep(llvm::Twine(Receiver.Name) + "." + Call.text() + "()"), .Type = Type},
                 Call);
-  Value Result = unknown(Call, std::move(Operands), Type);
-  for (const TermId Lane : Result.Numbers)
-    Out.Terms[Lane].Kind = TermKind::Foreign;
-  return Result;
+  return foreign(Call.text(), Call, Type);
 }
 
 } // namespace revz

@@ -47,7 +47,8 @@ Value Evaluator::shaderGlobal(std::string_view Name) {
   Value Result{.Name = Name};
   if (const Builtin *Known = findBuiltin(Name, Info.Engine)) {
     Result.Type = Known->Type;
-    if (Known->Means == Meaning::StageInput || Known->Means == Meaning::FragCoord || Name == "gl_Vertex")
+    if (Known->Means == Meaning::StageInput || Known->Means == Meaning::FragCoord || Name == "gl_Vertex" ||
+        (Name == "gl_TexCoord" && Plan.Start.ShaderStage == Stage::Fragment))
       Result.Kind = SourceKind::Varying;
     return Result;
   }
@@ -173,9 +174,9 @@ Value Evaluator::element(const Value &Object, Node Index, Node At) {
     return fetch(Object, numbers(evaluate(Index), Index), At);
 
   const std::optional<std::string_view> Key = indexKey(Index);
+  double Count = 0;
   const auto Any = [&](const Value &Chosen, const Value &Next) {
-    return choose(unknown({}, {constant(static_cast<double>(Out.size() % 7), {}).Numbers[0]}).Numbers[0],
-                  Next, Chosen, {});
+    return choose(unknown({}, {constant(++Count, {}).Numbers[0]}).Numbers[0], Next, Chosen, {});
   };
   if (!Object.Parts && (!Object.Numbers.empty() || shapeOf(Object.Type).isVector())) {
     if (Object.Loose)
@@ -236,7 +237,8 @@ bool Evaluator::isLocal(Node Target) const {
 
 void Evaluator::assign(Node Target, Value New) {
   if (!isLocal(Target)) {
-    const bool IsField = Plan.Scope && Target.is(Op::Member) && !isSwizzle(Target.text());
+    const bool IsField = Plan.Scope && Target.is(Op::Member) &&
+                         (!isSwizzle(Target.text()) || !shapeOf(Code.typeOf(Target[0])).isVector());
     sink(Plan.Scope ? SinkKind::Memory : SinkKind::Escape,
          IsField ? peek(Target).Name : rootOf(Target).text(), Target, flatten(New));
     if (Plan.Scope)

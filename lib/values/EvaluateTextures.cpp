@@ -46,7 +46,8 @@ std::optional<Value> Evaluator::textureIntrinsic(Node Call, const Arguments &Giv
                : !samplesByFunction(Name) || Given.empty())
     return std::nullopt;
   const Value &Texture = IsMethod ? Receiver : Given[0];
-  const bool TakesSampler = IsMethod ? !IsLoad : Name.starts_with("SAMPLE_TEXTURE");
+  const bool TakesSampler =
+      IsMethod ? !IsLoad && !Receiver.Type.starts_with("Sampler") : Name.starts_with("SAMPLE_TEXTURE");
   const size_t At = (IsMethod ? 0 : 1) + TakesSampler;
   const bool Gathers = mentions(Name, {"gather"}) && !mentions(Name, {"green", "blue", "alpha"});
   const bool Divides = mentions(Name, {"proj"});

@@ -107,9 +107,11 @@ private:
 
   // Calls.
   Value evaluateCall(Node Call);
+  Value table(Node Elements);
   Node chooseCallee(Node Call, const Arguments &Given, const Value &Receiver) const;
   Value inlineCall(Node Call, Node Function, const Arguments &Given, const Value &Receiver);
   Value finishFrame();
+  bool mayBeWritten(Node Call, size_t Index) const;
   Value opaqueCall(Node Call, const Arguments &Given, const Value &Receiver, std::string_view Type);
   std::optional<Value> intrinsic(Node Call, const Arguments &Given, const Value &Receiver);
   std::optional<Value> matrixIntrinsic(Node Call, const Arguments &Given, const Value &Receiver);
@@ -130,6 +132,7 @@ private:
   Value choose(TermId Condition, const Value &Then, const Value &Else, Node At);
   Value constant(double Number, Node At);
   Value unknown(Node At, Lanes Operands = {}, std::string_view Type = {});
+  Value foreign(std::string_view Name, Node At, std::string_view Type);
   TermId negation(TermId Condition);
 
   Flow &Out;

@@ -57,7 +57,8 @@ SourceId Flow::add(Source New) {
   const auto Id = static_cast<SourceId>(Sources.size());
   New.First = size();
   for (uint8_t Lane = 0; Lane < New.Width; ++Lane) {
-    const bool Scalar = New.Kind == SourceKind::Parameter && New.Width == 1;
+    const bool Scalar =
+        (New.Kind == SourceKind::Parameter || New.Kind == SourceKind::Foreign) && New.Width == 1;
     const bool Fetched = New.Kind == SourceKind::Fetch && !New.Compares;
     const bool Carries = Scalar || Fetched || Lane == 2 || ((New.DepthLanes >> Lane) & 1);
     add({.Kind = TermKind::Lane,

@@ -35,7 +35,6 @@ enum class TermKind : uint8_t {
   Compare,  ///< [a, b]; Name is the operator.
   Choice,   ///< [condition, a, b]
   Function, ///< [operands*]; any other built-in function or operator.
-  Foreign,  ///< [operands*]; a function that is not in view. Its operands are a sink too.
 };
 
 struct Term {
@@ -60,6 +59,7 @@ enum class SourceKind : uint8_t {
   Parameter, ///< Of a function whose callers are not in view.
   Fetch,     ///< From a texture; the operands are its coordinates.
   Transform, ///< A matrix times its operands.
+  Foreign,   ///< From a function that is not in view.
 };
 
 /// A vector that enters the flow.

@@ -11,7 +11,8 @@ namespace revz {
 
 static bool isClose(double A, double B) { return std::isfinite(B) && std::abs(A - B) <= 1e-7 * std::abs(B); }
 
-std::optional<DistanceCurve> curveOf(const Flow &Values, TermId Distance, TermId Depth) {
+std::optional<DistanceCurve> curveOf(const Flow &Values, TermId Distance, TermId Depth,
+                                     llvm::function_ref<std::optional<double>(TermId)> HostValue) {
   std::vector<TermId> Inputs;
   bool NamesNear = false, NamesFar = false, HasUnknown = false;
   size_t Steps = 0;
@@ -43,6 +44,9 @@ std::optional<DistanceCurve> curveOf(const Flow &Values, TermId Distance, TermId
       Planes.emplace_back(Values.strip(Id), namesNearPlane(Name) ? SampleNear : SampleFar);
     return false;
   });
+  for (const TermId Id : HostValue &&HasUnknown ? Inputs : std::vector<TermId>())
+    if (const std::optional<double> Known = HostValue(Id))
+      Planes.emplace_back(Id, *Known);
   HasUnknown = HasUnknown && llvm::any_of(Inputs, [&](TermId Id) {
                  const SourceKind Kind = Values.sourceOf(Id).Kind;
                  return Values[Id].Kind == TermKind::Lane &&

@@ -14,6 +14,7 @@ struct DistanceCurve {
 };
 
 /// None if the term depends on anything but Depth, constants and uniforms.
-std::optional<DistanceCurve> curveOf(const Flow &Values, TermId Distance, TermId Depth);
+std::optional<DistanceCurve> curveOf(const Flow &Values, TermId Distance, TermId Depth,
+                                     llvm::function_ref<std::optional<double>(TermId)> HostValue = nullptr);
 
 } // namespace revz

@@ -153,6 +153,15 @@ Value Evaluator::unknown(Node At, Lanes Operands, std::string_view Type) {
   return Result;
 }
 
+Value Evaluator::foreign(std::string_view Name, Node At, std::string_view Type) {
+  const TypeShape Shape = shapeOf(Type);
+  const SourceId Id = Out.add(Source{.Kind = SourceKind::Foreign,
+                                     .Name = Name,
+                                     .Origin = At,
+                                     .Width = static_cast<uint8_t>(Shape.isVector() ? Shape.Width : 1)});
+  return {.Numbers = lanesOf(Id), .Type = Type, .Loose = !Shape.isVector()};
+}
+
 TermId Evaluator::negation(TermId Condition) {
   return Out.add({.Kind = TermKind::Function, .Name = "!"}, Condition);
 }

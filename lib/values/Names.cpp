@@ -58,8 +58,6 @@ bool namesRawDepth(std::string_view Name) {
          hasWord(Name, {"hzb", "hiz"});
 }
 
-bool namesShadow(std::string_view Name) { return mentions(Name, {"shadow", "cascade"}); }
-
 // Formulas also call the planes n and f.
 bool namesNearPlane(std::string_view Name) {
   return Name == "n" || planeNamed(lastPart(Name)) == Plane::Near;

@@ -18,7 +18,7 @@ uint8_t matrixHintsOf(std::string_view Name);
 /// A texture or value whose name says raw depth, and not a distance or a height field.
 bool namesRawDepth(std::string_view Name);
 bool namesLinearDepth(std::string_view Name);
-bool namesShadow(std::string_view Name);
+
 bool namesNearPlane(std::string_view Name);
 bool namesFarPlane(std::string_view Name);
 

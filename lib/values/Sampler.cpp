@@ -85,8 +85,6 @@ double Sampler::compute(TermId Id) const {
     return std::isnan(At(0) + At(1)) ? std::nan("") : holds(Current.Name, At(0), At(1));
   case TermKind::Choice:
     return std::isnan(At(0)) ? At(0) : At(0) != 0 ? At(1) : At(2);
-  case TermKind::Foreign:
-    return noise(Current.Name, Seed + Current.Lane);
   case TermKind::Function:
     return function(Id);
   default:

@@ -12,7 +12,7 @@ namespace revz {
 Solution::Solution(const Program &Code, const Links &Linked, Sources &Files, SolveOptions Options) {
   traceValues(Code, [&](const Unit &Shader) { return Linked.pipelineOf(Shader); }, Values);
   Live = Values.liveTerms();
-  weighEvidence(Values, Live, Linked, Options.ExpectsReversed);
+  Evidence(Values, Live, Code, Linked, Options.ExpectsReversed).weigh();
   Plan = planMirror(Values, Live, [&](const Sink &Position) -> std::optional<ClipRange> {
     const Unit &Shader = Values.Entries[Position.EntryId].Function.unit();
     // A z below 0 is clipped once clip z is 0..1, whether or not depth is used.
@@ -20,7 +20,7 @@ Solution::Solution(const Program &Code, const Links &Linked, Sources &Files, Sol
       return std::nullopt;
     return Linked.clipRangeOf(Shader);
   });
-  collectChanges(Speller(Values, Live, Plan, Code, Files, Options.InfiniteFar));
+  collectChanges(Speller(Values, Live, Plan, Code, Linked, Files, Options.InfiniteFar));
 }
 
 static void join(Spelling &Into, const Spelling &Part) {
@@ -49,8 +49,13 @@ static bool mayFollowProjection(const Flow &Values, TermId Id, const Action &Pla
     if (!Seen.insert(Next).second || Current.Kind == TermKind::Function ||
         Current.Kind == TermKind::Compare || From.matters())
       continue;
-    if ((From.Kind == SourceKind::Transform && Current.Lane == 2) ||
-        (IsShader && (From.Kind == SourceKind::Parameter || Current.Kind == TermKind::Foreign)))
+    const bool IsAttribute =
+        From.Kind == SourceKind::Varying && Values.Entries[Current.EntryId].ShaderStage != Stage::Fragment;
+    const bool IsGiven =
+        IsAttribute || (!IsShader && From.Kind == SourceKind::Parameter) || Planned.Why.Kind == Use::Position;
+    const bool IsUnseenZ = Current.Kind == TermKind::Lane && Current.Lane == 2 &&
+                           (From.Kind == SourceKind::Transform || !IsGiven);
+    if (IsUnseenZ || (IsShader && (From.Kind == SourceKind::Parameter || From.Kind == SourceKind::Foreign)))
       return true;
     if (Current.Kind == TermKind::Lane && From.Kind == SourceKind::Uniform && !namesNearPlane(From.Name) &&
         !namesFarPlane(From.Name))

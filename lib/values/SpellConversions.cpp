@@ -1,4 +1,3 @@
-#include "lib/values/Names.h"
 #include "lib/values/Speller.h"
 #include "lib/values/Types.h"
 
@@ -6,17 +5,6 @@
 #include <set>
 
 namespace revz {
-
-/// Keeps a distance finite where depth is 0, and its square too.
-static constexpr double SmallestDepth = 1e-12;
-
-static Rational oldValue(const Rational &Held, Form In, const Rational &W) {
-  return (Held - W * Rational::number(offsetOf(In))) * Rational::number(1 / slopeOf(In));
-}
-
-static Rational newValue(const Rational &Old, Form In, const Rational &W) {
-  return Old * Rational::number(slopeOf(In)) + W * Rational::number(offsetOf(In));
-}
 
 /// The w that goes with a clip z, in words that are valid where the term is written.
 Rational Speller::readW(Algebra &Reader, TermId Id, const Action &Planned) const {
@@ -187,91 +175,6 @@ void Speller::convertLane(TermId Id, const Action &Planned, Spelling &Out) const
       IsFar ? Scaled
             : Phrase::binary(Scaled, '+', Vector(0, offsetOf(Planned.To) - Slope * offsetOf(Planned.From))),
       Out);
-}
-
-void Speller::wrapLeaf(TermId Leaf, const Action &Planned, Spelling &Out) const {
-  const Action Back{.From = Plan.Shapes[Leaf].Natural, .To = Form::Plain, .Why = Planned.Why};
-  convertWhole(exactOrigin(Leaf), converted(Leaf, Back, Phrase::of(Values[Leaf].Origin)), Out);
-}
-
-/// How many terms stand beside the depth. More than one means that they cancel where depth is small.
-static size_t looseTerms(const Rational &Function, Atom Depth) {
-  size_t Count = Function.Numerator.degreeIn(Depth) ? Function.Numerator.coefficientOf(Depth, 0).size() : 0;
-  for (const Polynomial &Factor : Function.Denominator)
-    Count += Factor.degreeIn(Depth) ? Factor.coefficientOf(Depth, 0).size() : 0;
-  return Count;
-}
-
-static std::optional<Phrase> withInfiniteFar(Algebra &Writer, const Rational &Distance, Atom Depth,
-                                             Node Leaf) {
-  for (Atom Far = 0; Far < Writer.atomCount(); ++Far) {
-    const std::optional<Rational> Limit =
-        namesFarPlane(Writer.spellingOf(Far)) ? Distance.limit(Far) : std::nullopt;
-    if (!Limit || !Limit->has(Depth))
-      continue;
-    const Phrase Guard = Phrase::list(Leaf.unit().isShader() ? "max(" : "fmaxf(",
-                                      {Phrase::of(Leaf), NumberStyle(Leaf)(SmallestDepth)}, ")");
-    return Writer.write(*Limit * Rational::atom(Depth) / Rational::atom(Writer.atomOf("guarded", Guard)));
-  }
-  return std::nullopt;
-}
-
-void Speller::rewrite(TermId Id, const Action &Planned, Spelling &Out) const {
-  const Node At = exactOrigin(Id);
-  const TermId Leaf = Plan.Shapes[Id].Leaves ? Plan.Shapes[Id].Leaf : 0;
-  if (!isSameInAllLanes(Id))
-    throw Unspellable{"only one lane of this vector holds depth"};
-  bool IsWritten = true;
-  At.walk([&](Node Part) {
-    IsWritten &= !Part.has(Inexact) || Part.parent().has(Inexact) || !Part.parent().is(Op::Binary);
-  });
-
-  struct Candidate {
-    Phrase Written;
-    size_t Loose;
-  };
-  std::optional<Candidate> Best;
-  const bool IsDistance = Leaf && Planned.Why.Kind == Use::Linearization;
-  for (const bool Expands : {false, true}) {
-    Algebra Writer(Code, Files, At);
-    const Rational W = readW(Writer, Id, Planned);
-    std::optional<Atom> Depth;
-    if (Leaf) {
-      Depth = Writer.atomOf(exactOrigin(Leaf));
-      Writer.bind(Values[Leaf].Origin, oldValue(Rational::atom(*Depth), Plan.Shapes[Leaf].Natural, W));
-    }
-    const Rational New = newValue(Writer.read(At, Expands), Planned.To, W);
-    if (Writer.gaveUp() || !IsWritten)
-      continue;
-    Candidate Next{Writer.write(New, Depth), Depth ? looseTerms(New, *Depth) : 0};
-    if (IsDistance && InfiniteFar && Values.Sources[Planned.Why.From].DepthSpace == Space::Scene &&
-        !Plan.Shapes[Id].IsLinear)
-      if (const std::optional<Phrase> Limit = withInfiniteFar(Writer, New, *Depth, Values[Leaf].Origin))
-        {
-        Next = {*Limit, 0};
-        Out.ChangesResult = true;
-      }
-    if (!Best || Next.Loose < Best->Loose)
-      Best = std::move(Next);
-  }
-
-  // Algebra is worth it where it saves precision or words. Otherwise a wrap is easier to review.
-  const size_t WrapLength = Phrase::of(At).length() + (Leaf ? 10 : 0) + (Planned.To == Form::Plain ? 0 : 10);
-  const bool IsPrecise = Best && Best->Loose <= 1;
-  const bool Encodes =
-      !Leaf && Values[Id].Kind == TermKind::Div && Values[Values.operand(Id, 1)].isArithmetic();
-  if (Best && ((IsDistance && IsPrecise) || Best->Written.length() <= WrapLength * (Encodes ? 2 : 1))) {
-    convertWhole(At, Best->Written, Out);
-  } else {
-    if (Leaf)
-      wrapLeaf(Leaf, Planned, Out);
-    if (Planned.To != Form::Plain)
-      convertWhole(At, converted(Id, {.To = Planned.To, .Why = Planned.Why}, Phrase::of(At)), Out);
-  }
-  if (IsDistance && !IsPrecise)
-    Out = {Out.Edits, Fix::Review,
-           "its coefficients do not cancel here, so precision is gained only if they are mirrored where they "
-           "are computed"};
 }
 
 } // namespace revz

@@ -162,25 +162,84 @@ void Speller::neutralizeConstants(TermId Id, Spelling &Out) const {
   }
 }
 
+/// Removes a statement with its line, if nothing but a comment shares that.
+std::optional<Edit> Speller::removeLine(Node Statement) const {
+  const SourceFile &File = *Files.read(std::string(Statement.path()));
+  const Span Whole = Statement.span();
+  const uint32_t Start = File.lineStart(Whole.Begin), End = File.lineEnd(Whole.End);
+  llvm::StringRef Rest = llvm::StringRef(File.text()).slice(Whole.End, End);
+  if (!Statement.parent().is(Op::Block) || Statement.has(Inexact) || !Start ||
+      Start + File.indentation(Start).size() != Whole.Begin || !Rest.consume_front(";") ||
+      !(Rest.trim().empty() || Rest.trim().starts_with("//")))
+    return std::nullopt;
+  return Edit{{Whole.Path, File.lineEnd(Start - 1), End}, {}};
+}
+
+/// `float z = depth;` is not worth its line: the uses of z can name depth.
+bool Speller::dropAlias(Node Variable, Node Original, Spelling &Out) const {
+  const std::optional<Edit> Removal =
+      Variable.is(Op::Var) && Original.is(Op::Name) ? removeLine(Variable) : std::nullopt;
+  if (!Removal || Variable.detail() != Code.declarationOf(Original).detail())
+    return false;
+  // Every mention of either name must be one that the edit knows of, also in branches that are off.
+  const Span Scope{Removal->Where.Path, Removal->Where.End, Variable.parent().span().End};
+  const std::vector<Node> &Uses = Code.usesOf(Variable);
+  const auto IsWritten = [](Node Use) {
+    return Use.has(FromMacro) ||
+           (wholeAccess(Use).parent().is(Op::Assign) && wholeAccess(Use).indexInParent() == 0);
+  };
+  const uint32_t LastUse = Uses.empty() ? 0 : statementOf(Uses.back()).span().Begin;
+  const bool OriginalChanges = llvm::any_of(Original.unit().named(Original.text()), [&](Node Use) {
+    return Scope.contains(Use.span()) && Use.span().Begin < LastUse && (Use.is(Op::Var) || IsWritten(Use));
+  });
+  if (Uses.empty() || OriginalChanges || llvm::any_of(Uses, IsWritten) || !Code.changesOf(Variable).empty() ||
+      Uses.back().enclosing(Op::Loop) != Variable.enclosing(Op::Loop) ||
+      Files.text(Scope).find('#') != std::string_view::npos)
+    return false;
+  Out.Edits.push_back(*Removal);
+  for (const Node Use : Uses)
+    Out.Edits.push_back({Use.token(), {std::string(Original.text())}});
+  return true;
+}
+
+/// `vec3(uv, d) * 2.0 - 1.0` becomes `vec3(uv * 2.0 - 1.0, d)`.
+static std::optional<Edit> remapOtherArguments(Node Remap, Node Depth) {
+  const Node Built = Depth.parent();
+  size_t Calls = 0;
+  Remap.walk([&](Node Part) { Calls += Part.is(Op::Call) && !isWithin(Part, Built); });
+  if (!Built.is(Op::Call) || !isWithin(Built, Remap) || Built.argumentCount() < 2 || Built.has(Inexact) ||
+      Calls || isCompoundAssignment(Remap))
+    return std::nullopt;
+  const Span Outer = Remap.span(), Inner = Built.span();
+  std::vector<Phrase> Parts;
+  for (const Node Argument : argumentsOf(Built)) {
+    Phrase Remapped{{Span{Outer.Path, Outer.Begin, Inner.Begin}}};
+    Remapped.append(Phrase::of(Argument).atLeast(Precedence::Product))
+        .append({{Span{Outer.Path, Inner.End, Outer.End}}});
+    Parts.push_back(Argument == Depth ? Phrase::of(Depth) : Remapped);
+  }
+  return Edit{Outer, Phrase::list(std::string(Built.text()) + "(", Parts, ")").Pieces};
+}
+
 void Speller::stripRemap(TermId Id, Spelling &Out) const {
-  const Node At = exactOrigin(Id), Leaf = exactOrigin(Plan.Shapes[Id].Leaf), Statement = At.parent();
+  const TermId LeafId = Plan.Shapes[Id].Leaf;
+  const Node At = exactOrigin(Id), Leaf = exactOrigin(LeafId), Statement = At.parent();
   const bool AssignsToItself =
       Statement.is(Op::Assign, "=") && Files.text(Statement[0].span()) == Files.text(Leaf.span());
-  if (isSameInAllLanes(Id) && Values[Id].Width == Values[Plan.Shapes[Id].Leaf].Width) {
-    const SourceFile &File = *Files.read(std::string(At.path()));
-    const Span Whole = Statement.span();
-    const uint32_t Start = File.lineStart(Whole.Begin), End = File.lineEnd(Whole.End);
-    const bool FillsLine = Start + File.indentation(Start).size() == Whole.Begin && End == Whole.End + 1;
-    if (AssignsToItself && Statement.parent().is(Op::Block) && FillsLine && Start)
-      Out.Edits.push_back({{Whole.Path, File.lineEnd(Start - 1), End}, {}});
-    else
-      Out.Edits.push_back(replaceExpression(At, Phrase::of(Leaf)));
+  if (isSameInAllLanes(Id) && Values[Id].Width == Values[LeafId].Width) {
+    if (!dropAlias(Statement, Leaf, Out))
+      Out.Edits.push_back((AssignsToItself ? removeLine(Statement) : std::nullopt)
+                              .value_or(replaceExpression(At, Phrase::of(Leaf))));
     return;
   }
-  bool HasOnlyScalars = true;
-  At.walk([&](Node Part) { HasOnlyScalars &= !Part.is(Op::Call); });
-  if (!AssignsToItself || !HasOnlyScalars || !At.unit().isShader() || Values[Id].Width != 3 ||
-      Values[Id].Lane != 2)
+  const bool IsShader = At.unit().isShader();
+  if (const std::optional<Edit> Split =
+          IsShader && Values[LeafId].Width == 1 ? remapOtherArguments(At, Leaf) : std::nullopt) {
+    Out.Edits.push_back(*Split);
+    return;
+  }
+  if (!AssignsToItself || findIn(At, [](Node Part) { return Part.is(Op::Call); }) || !IsShader ||
+      Values[Id].Width != 3 || Values[Id].Lane != 2)
     return neutralizeConstants(Id, Out);
   for (const Node Vector : {exact(Statement[0]), Leaf})
     Out.Edits.push_back({Vector.span(), component(Vector, 0, 2).Pieces});

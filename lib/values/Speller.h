@@ -13,12 +13,21 @@ struct Spelling {
   bool ChangesResult = false;
 };
 
+inline Rational oldValue(const Rational &Held, Form In, const Rational &W) {
+  return (Held - W * Rational::number(offsetOf(In))) * Rational::number(1 / slopeOf(In));
+}
+
+inline Rational newValue(const Rational &Old, Form In, const Rational &W) {
+  return Old * Rational::number(slopeOf(In)) + W * Rational::number(offsetOf(In));
+}
+
 /// Turns the actions of a plan into edits, in the words of the code around them.
 class Speller {
 public:
   Speller(const Flow &Values, const std::vector<bool> &Live, const MirrorPlan &Plan, const Program &Code,
-          Sources &Files, bool InfiniteFar)
-      : Values(Values), Live(Live), Plan(Plan), Code(Code), Files(Files), InfiniteFar(InfiniteFar) {}
+          const Links &Linked, Sources &Files, bool InfiniteFar)
+      : Values(Values), Live(Live), Plan(Plan), Code(Code), Linked(Linked), Files(Files),
+        InfiniteFar(InfiniteFar) {}
 
   Spelling spell(TermId Id) const;
 
@@ -41,9 +50,12 @@ private:
   void flipComparison(TermId Id, Spelling &Out) const;
   void flipExtreme(TermId Id, Spelling &Out) const;
   void flipBias(TermId Id, Spelling &Out) const;
+  std::optional<Edit> removeLine(Node Statement) const;
+  bool dropAlias(Node Variable, Node Original, Spelling &Out) const;
   void stripRemap(TermId Id, Spelling &Out) const;
   void neutralizeConstants(TermId Id, Spelling &Out) const;
   void rewrite(TermId Id, const Action &Planned, Spelling &Out) const;
+  bool rewriteOnHost(TermId Id, Spelling &Out) const;
   void wrapLeaf(TermId Leaf, const Action &Planned, Spelling &Out) const;
 
   Rational readW(Algebra &Reader, TermId Id, const Action &Planned) const;
@@ -59,6 +71,7 @@ private:
   const std::vector<bool> &Live;
   const MirrorPlan &Plan;
   const Program &Code;
+  const Links &Linked;
   Sources &Files;
   bool InfiniteFar;
 };

@@ -145,7 +145,7 @@ void fitEvergineFixes(const SolvedValues &Solved, bool Portable, EngineFile &Fil
   for (auto &[Found, Cause] : File.Sites) {
     if (!mustBeMirrored(Found) || !Cause || Found.Edits.empty())
       continue;
-    const std::optional<Edits> Declarations = declareForwardDepth(*File.Source, Cause->Place);
+    const std::optional<Edits> Declarations = declareForwardDepth(*File.Source, Cause->At);
     const bool IsPlainWrap =
         Found.Edits.size() == 1 && onlyComplements(Found.Edits[0]) && Solved.Values[Cause->Term].Width == 1;
     const std::optional<Edits> Wraps = Portable ? Wrapper(Solved).editsFor(*Cause)

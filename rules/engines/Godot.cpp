@@ -70,7 +70,7 @@ void classifyGodotPositions(const SolvedValues &Solved, EngineFile &File) {
 /// Puts a quad on the near plane, which is z = 1 in every renderer. False if its z is not written there.
 static bool moveToNearPlane(const Flow &Values, ShaderSite &Each) {
   const Term &Z = Values[Each.Cause->Term];
-  const Node Place = Each.Cause->Place;
+  const Node Place = Each.Cause->At;
   const Phrase One = NumberStyle(Place)(1);
   if (Place.has(Inexact) || (Z.Width != 1 && (Z.Width != 3 || !Place.parent().is(Op::Call, "vec4"))))
     return false;
@@ -81,7 +81,7 @@ static bool moveToNearPlane(const Flow &Values, ShaderSite &Each) {
 
 /// In the Compatibility renderer the mirror image of clip z is -z.
 static void negateClipZ(const Flow &Values, ShaderSite &Each) {
-  const Node Place = Each.Cause->Place;
+  const Node Place = Each.Cause->At;
   if (Values[Each.Cause->Term].Width == 1 && !Place.has(Inexact)) {
     Each.Found.Edits = {replaceExpression(Place, Phrase::of(Place).negated())};
   } else if (Place.is(Op::Member, "xyww") && Place[0].is(Op::Name) && !Place.has(Inexact)) {

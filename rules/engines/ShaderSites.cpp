@@ -36,7 +36,7 @@ static std::map<std::string, EngineFile> takeEngineSites(Analysis &Run) {
     return Files;
   std::map<Span, const Change *> Causes;
   for (const Change &Each : Run.shared<SolvedValues>().Changes)
-    Causes.emplace(Each.Place.has(Inexact) ? Each.Place.token() : Each.Place.span(), &Each);
+    Causes.emplace(Each.At.has(Inexact) ? Each.At.token() : Each.At.span(), &Each);
   std::erase_if(Run.Sites, [&](const Site &Found) {
     const auto File = Files.find(Found.Where.Path);
     if (File != Files.end())

@@ -54,7 +54,7 @@ static bool callHelper(const Flow &Values, ShaderSite &Each) {
   if (!Each.Cause || Each.Found.Rule != "linearization" || Values[Each.Cause->Term].Width != 1)
     return false;
   const TermId Formula = Each.Cause->Term, Raw = rawOperandOf(Values, Formula);
-  const Node Place = Each.Cause->Place, Depth = Values[Raw].Origin;
+  const Node Place = Each.Cause->At, Depth = Values[Raw].Origin;
   const std::optional<std::string> More = helperArgumentsIn(Place.unit());
   const std::string_view Helper = Raw && More ? helperFor(Values, Formula, Values.strip(Raw)) : "";
   if (Helper.empty() || Place.has(Inexact) || Depth.has(Inexact))

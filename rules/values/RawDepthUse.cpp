@@ -69,7 +69,7 @@ void findRawDepthUses(Analysis &Run) {
   for (const Change &Found : Solved.Changes) {
     const Use Kind = Found.Planned.Why.Kind;
     if ((Kind == Use::Arithmetic || Kind == Use::Linearization || Kind == Use::Escape) &&
-        !linearizationPolarity(Solved, Found))
+        !linearizationPolarity(Run, Found))
       Run.Sites.push_back(
           Solved.site(Found, "raw-depth-use", Polarity::Unknown,
                       hasW(Found.Planned.From)

@@ -9,7 +9,7 @@ static Polarity polarityOf(const Flow &Values, const Change &Found) {
   const Node Statement = statementOf(Found.At);
   const std::string_view Name = (Statement.is(Op::Assign) ? Statement[0] : Statement).text();
   const bool Near = hasWord(Name, {"near"}), Far = hasWord(Name, {"far"});
-  if (Z && *Z < 0)
+  if (Z && *Z < 0 && Values.Sources[Found.Planned.Why.From].Trust == Fix::Exact)
     return Polarity::Forward;
   return Z && Near != Far && (*Z == 0 || *Z == 1) ? forwardIf(Near == (*Z == 0)) : Polarity::Unknown;
 }

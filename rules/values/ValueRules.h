@@ -26,7 +26,7 @@ inline Polarity forwardIf(bool Holds) { return Holds ? Polarity::Forward : Polar
 std::string namesAround(Node Place);
 
 /// None if the change is not to a conversion of depth into distance.
-std::optional<Polarity> linearizationPolarity(const SolvedValues &Solved, const Change &Found);
+std::optional<Polarity> linearizationPolarity(Analysis &Run, const Change &Found);
 
 void findRawDepthCompares(Analysis &Run);
 void findLinearizations(Analysis &Run);
