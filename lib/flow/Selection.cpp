@@ -236,7 +236,10 @@ void Selector::selectForMigrate(const Placed &Each) {
   });
   if (Each.IsEngine)
     return selectForCheck(Each);
-  if ((Done > 0 && ToDo == 0) || (Result.ShadowStaysForward && Found.DepthSpace == Space::Shadow))
+  // What a reversed program uses is right as it is, unless it is plainly forward and another program needs
+  // it.
+  if ((Done > 0 && (ToDo == 0 || Found.Direction != Polarity::Forward)) ||
+      (Result.ShadowStaysForward && Found.DepthSpace == Space::Shadow))
     return;
   if (Each.Switch)
     return listSwitch(Each);

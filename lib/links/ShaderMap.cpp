@@ -97,7 +97,8 @@ void ShaderMap::findFileMentions() {
           break;
         if (Where.is(Op::String) && Where.text().find_first_of("./") != std::string_view::npos)
           mention(Where, Where.text(), Found->second);
-        else
+        else if (llvm::any_of(Found->second,
+                              [&](const Shader *Each) { return stemOf(Each->Path) == stemOf(Where.text()); }))
           Bare.push_back(Where);
       }
     }

@@ -104,6 +104,8 @@ static void addListedWrites(const Program &Code, Node Describer, const Unit &Hos
       Writes.push_back({static_cast<int>(Call.indexInParent()), Call});
 }
 
+static bool isReturned(Node Element) { return Element.parent().parent().is(Op::Return); }
+
 std::vector<SlotWrite> slotWritesIn(const Program &Code, const Unit &Host) {
   std::vector<SlotWrite> Writes;
   const auto Add = [&](const std::optional<SlotWrite> &Write) {
@@ -111,12 +113,12 @@ std::vector<SlotWrite> slotWritesIn(const Program &Code, const Unit &Host) {
       Writes.push_back(*Write);
   };
   for (const std::string_view Name : ImageDescriptorTypes) {
-    for (const Node Type : Code.named(Name)) {
-      if (statementOf(Type).is(Op::Return))
-        addListedWrites(Code, functionAround(Type), Host, Writes);
-      else if (&Type.unit() == &Host)
+    for (const Node Type : Host.named(Name))
+      if (!isReturned(Type))
         Add(positionalWrite(Code, Type.parent()));
-    }
+    for (const Node Type : Code.named(Name))
+      if (isReturned(Type))
+        addListedWrites(Code, functionAround(Type), Host, Writes);
   }
   for (const Node Field : Host.named("pImageInfo"))
     Add(fieldWrite(Code, Field));

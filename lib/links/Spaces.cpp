@@ -14,7 +14,10 @@ static bool isLight(std::string_view Word) {
 }
 
 bool isShadowName(std::string_view Name) {
-  if (!mentions(Name, {"shadow", "cascade", "csm", "pcf", "vsm", "light", "sun", "lamp", "spot"}))
+  // Most names have none of the telling words, and this runs on all of them.
+  constexpr size_t Shortest = 3;
+  if (Name.size() < Shortest ||
+      !mentions(Name, {"shadow", "cascade", "csm", "pcf", "vsm", "light", "sun", "lamp", "spot"}))
     return false;
   const std::vector<std::string> Words = wordsOf(Name);
   bool Found = false;
@@ -217,6 +220,17 @@ static std::vector<Node> callsOfPrototype(const Program &Code, Node Prototype) {
   return {};
 }
 
+Space Spaces::ofFunction(Node Function, int Hops) {
+  if (const auto Found = Functions.find({Function, Hops}); Found != Functions.end())
+    return Found->second;
+  Space Found = Space::Scene;
+  if (!Function.child(Op::Block))
+    Found = ofAll(callsOfPrototype(Code, Function), Hops);
+  else if (Hops < MaxHops && !Code.callersOf(Function).empty() && !hasShadowName(Function))
+    Found = ofAll(Code.callersOf(Function), Hops);
+  return Functions[{Function, Hops}] = Found;
+}
+
 Space Spaces::inHost(Node Place, int Hops) {
   const Node Statement = statementOf(Place);
   for (Node Part = Place; Part != Statement; Part = Part.parent())
@@ -229,11 +243,8 @@ Space Spaces::inHost(Node Place, int Hops) {
   if (const std::optional<Space> Pass = ofPass(Place))
     return *Pass;
   // A preset or a helper belongs to those who use it, unless it sets its own shadow code apart.
-  if (const Node Function = Place.enclosing(Op::Function)) {
-    if (!Function.child(Op::Block))
-      return ofAll(callsOfPrototype(Code, Function), Hops);
-    return hasShadowName(Function) ? Space::Scene : ofAll(Code.callersOf(Function), Hops);
-  }
+  if (const Node Function = Place.enclosing(Op::Function))
+    return ofFunction(Function, Hops);
   return Statement.is(Op::Var) ? ofAll(Code.usesOf(Statement), Hops) : Space::Scene;
 }
 

@@ -3,6 +3,8 @@
 #include "lib/flow/Links.h"
 #include "lib/links/HostPrograms.h"
 
+#include <map>
+
 namespace revz {
 
 /// Whether a name speaks of a shadow map or of a light's view: `shadowFbo`, `lightProjection`, `cascades`.
@@ -20,6 +22,7 @@ public:
   Space of(Node Place);
 
 private:
+  Space ofFunction(Node Function, int Hops);
   Space inHost(Node Place, int Hops);
   std::optional<Space> ofPass(Node Place) const;
   bool flowsToShadowName(Node Statement, int Hops) const;
@@ -33,6 +36,7 @@ private:
   const Links &Linked;
   const HostPrograms &Hosts;
   std::unordered_map<Node, Space> Known;
+  std::map<std::pair<Node, int>, Space> Functions; ///< By how many callers away they were asked about.
 };
 
 } // namespace revz
