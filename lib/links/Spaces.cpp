@@ -286,12 +286,15 @@ bool Spaces::castsShadows(const Unit &Shader) const {
 }
 
 Space Spaces::inShader(Node Place) {
-  if (const std::optional<Space> Input = ofInputs(Place, 0))
+  // An entry point stands for its own window depth, which is not that of the shadow maps it reads.
+  const bool IsEntry = Place.is(Op::Function);
+  if (const std::optional<Space> Input = IsEntry ? std::nullopt : ofInputs(Place, 0))
     return *Input;
-  if (isInShadowScope(Place) || castsShadows(Place.unit()))
+  if (isInShadowScope(IsEntry ? Place.child(Op::Block) : Place) || castsShadows(Place.unit()))
     return Space::Shadow;
   const Node Statement = statementOf(Place);
-  return Statement != Place && ofInputs(Statement, MaxHops) == Space::Shadow ? Space::Shadow : Space::Scene;
+  return !IsEntry && Statement != Place && ofInputs(Statement, MaxHops) == Space::Shadow ? Space::Shadow
+                                                                                         : Space::Scene;
 }
 
 Space Spaces::of(Node Place) {

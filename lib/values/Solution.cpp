@@ -20,7 +20,8 @@ Solution::Solution(const Program &Code, const Links &Linked, Sources &Files, Sol
       return std::nullopt;
     return Linked.clipRangeOf(Shader);
   });
-  collectChanges(Speller(Values, Live, Plan, Code, Linked, Files, Options.InfiniteFar));
+  collectChanges(
+      Speller(Values, Live, Plan, Code, Linked, Files, Options.InfiniteFar, Options.SpacesMayDiffer));
 }
 
 static void join(Spelling &Into, const Spelling &Part) {

@@ -16,6 +16,7 @@ struct Change {
 struct SolveOptions {
   bool ExpectsReversed = false;
   bool InfiniteFar = false;
+  bool SpacesMayDiffer = false; ///< The scene may be mirrored while the shadow maps are not.
 };
 
 /// Everything that is known about the arithmetic on depth in a program.

@@ -71,10 +71,11 @@ void Speller::convertWhole(Node Expression, const Phrase &New, Spelling &Out) co
 /// Whether every use of the macro that spells this constant needs the same edit.
 bool Speller::allUsesAgree(TermId Id, const Action &Planned) const {
   const Node Literal = Values[Id].Origin;
+  const auto SpaceOf = [&](const Action &Each) { return Values.Sources[Each.Why.From].DepthSpace; };
   std::set<Span> Agreeing;
   for (const auto &[Other, Its] : Plan.Actions)
     if (Values[Other].Origin.data().Token.Begin == Literal.data().Token.Begin && Its.sameEdit(Planned) &&
-        !Its.Conflicts)
+        !Its.Conflicts && (!SpacesMayDiffer || SpaceOf(Its) == SpaceOf(Planned)))
       Agreeing.insert(Values[Other].Origin.span());
   return llvm::all_of(Code.units(), [&](const Unit &Each) {
     return llvm::all_of(Each.named(Literal.text()), [&](Node Use) {

@@ -25,9 +25,9 @@ inline Rational newValue(const Rational &Old, Form In, const Rational &W) {
 class Speller {
 public:
   Speller(const Flow &Values, const std::vector<bool> &Live, const MirrorPlan &Plan, const Program &Code,
-          const Links &Linked, Sources &Files, bool InfiniteFar)
+          const Links &Linked, Sources &Files, bool InfiniteFar, bool SpacesMayDiffer)
       : Values(Values), Live(Live), Plan(Plan), Code(Code), Linked(Linked), Files(Files),
-        InfiniteFar(InfiniteFar) {}
+        InfiniteFar(InfiniteFar), SpacesMayDiffer(SpacesMayDiffer) {}
 
   Spelling spell(TermId Id) const;
 
@@ -74,6 +74,7 @@ private:
   const Links &Linked;
   Sources &Files;
   bool InfiniteFar;
+  bool SpacesMayDiffer;
 };
 
 } // namespace revz

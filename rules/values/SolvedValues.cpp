@@ -7,8 +7,11 @@
 namespace revz {
 
 SolvedValues::SolvedValues(Analysis &Run)
-    : Solution(Run.Code, Run.Linked, Run.Files,
-               {.ExpectsReversed = Run.Mode == Command::Check, .InfiniteFar = Run.Settings.InfiniteFar}) {
+    : Solution(
+          Run.Code, Run.Linked, Run.Files,
+          {.ExpectsReversed = Run.Mode == Command::Check,
+           .InfiniteFar = Run.Settings.InfiniteFar,
+           .SpacesMayDiffer = Run.Settings.KeepShadowForward || Run.Settings.Shadow != Run.Settings.Scene}) {
   if (Run.Settings.OffersEdits)
     verifyChanges(*this, Run.Code, Run.Linked, Run.ParseEdited);
 }
