@@ -10,12 +10,14 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+option(CMAKE_UNITY_BUILD "Compile each folder as one file: quick from nothing, slow after one edit" ON)
 option(REVZ_TESTS "Build the tests" ON)
 option(REVZ_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Sanitizers.cmake)
+include(cmake/Unity.cmake)
 
 if(NOT MSVC)
   add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${REVZ_WERROR}>:-Werror>)
@@ -23,13 +25,16 @@ endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS lib/*.cpp rules/*.cpp)
 revz_embed(embedded_source rules/*.toml docs/rules/*.md lib/*.prelude)
-add_library(revz_core STATIC ${core_sources} ${embedded_source})
+add_library(revz_core STATIC ${core_sources})
+revz_unity_by_folder(revz_core)
+target_sources(revz_core PRIVATE ${embedded_source})
 target_include_directories(revz_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(revz_core PUBLIC revz_dependencies)
 set_source_files_properties(lib/source/Version.cpp PROPERTIES COMPILE_DEFINITIONS REVZ_VERSION="${PROJECT_VERSION}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS tools/revz/*.cpp)
 add_executable(revz ${cli_sources})
+revz_unity_by_folder(revz)
 target_link_libraries(revz PRIVATE revz_core CLI11::CLI11)
 
 include(cmake/Package.cmake)

@@ -8,6 +8,9 @@ add_dependencies(revz_sandbox revz)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *Test.cpp support/*.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/tests/(render/[^/]*|support/Sandbox.cpp)$")
 add_executable(revz_tests ${test_sources})
+revz_unity_by_folder(revz_tests)
+# Tests spend their time in the program, not in their own code.
+target_compile_options(revz_tests PRIVATE -O0)
 target_link_libraries(revz_tests PRIVATE revz_sandbox GTest::gmock)
 
 add_library(revz_rename_fault MODULE support/RenameFault.c)

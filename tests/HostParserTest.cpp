@@ -2,6 +2,7 @@
 
 #include "lib/host/TokenParser.h"
 #include "tests/support/MemorySources.h"
+#include "tests/support/Samples.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/STLExtras.h>
@@ -44,13 +45,6 @@ std::string graphOf(const std::string &Text) {
 std::string bodyOf(const std::string &Statements) {
   const std::string Graph = graphOf("void f() {" + Statements + "\n}");
   return llvm::StringRef(Graph).split("(Block ").second.drop_back(2).str();
-}
-
-std::string repeat(std::string_view Part, size_t Times) {
-  std::string Text;
-  while (Times--)
-    Text += Part;
-  return Text;
 }
 
 size_t heightOf(Node Top) {

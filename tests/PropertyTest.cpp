@@ -189,7 +189,7 @@ void expectNoNewEditWhenRenamed(const Case &Wanted, const Effect &Plain) {
         << "with locals renamed: " << renamed(Change, OldNames);
 }
 
-[[maybe_unused]] const bool Registered = [] {
+[[maybe_unused]] const bool VariedRegistered = [] {
   for (const std::string &Name : caseNames())
     addTest("Varied", Name, [Name] {
       const Case Wanted(Name);

@@ -51,7 +51,7 @@ void runReported(const std::string &Folder) {
   }
 }
 
-[[maybe_unused]] const bool Registered = [] {
+[[maybe_unused]] const bool ReportedRegistered = [] {
   for (const auto &Entry : std::filesystem::directory_iterator(REVZ_ROOT "/fixtures/reported"))
     if (Entry.is_directory())
       addTest("Reported", Entry.path().filename(), [Folder = Entry.path().string()] { runReported(Folder); });

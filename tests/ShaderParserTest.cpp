@@ -3,6 +3,7 @@
 #include "lib/engines/StringShaders.h"
 #include "lib/shader/Limits.h"
 #include "tests/support/MemorySources.h"
+#include "tests/support/Samples.h"
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/STLExtras.h>
@@ -51,13 +52,9 @@ struct ShaderFile {
 std::string glsl(const std::string &Text) { return ShaderFile("a.glsl", Text).graph(); }
 std::string hlsl(const std::string &Text) { return ShaderFile("a.hlsl", Text).graph(); }
 
-std::string bodyOf(const std::string &Statements) {
+std::string shaderBodyOf(const std::string &Statements) {
   const std::string Graph = hlsl("void depth() {" + Statements + "\n}");
   return llvm::StringRef(Graph).split("(Block ").second.drop_back(2).str();
-}
-
-std::string repeat(std::string_view Part, size_t Times) {
-  return llvm::join(Strings(Times, std::string(Part)), "");
 }
 
 TEST(ShaderRecognition, TellsShadersFromOtherFiles) {
@@ -132,18 +129,18 @@ TEST(ShaderDeclarations, Hlsl) {
 }
 
 TEST(ShaderStatements, KeepTheirShape) {
-  EXPECT_EQ(bodyOf("[branch] if (a) discard;"), "(If (Name a) (Jump discard))");
-  EXPECT_EQ(bodyOf("V v = (V)0, w[2];"), "(Var v :V (Cast :V (Number 0))) (Var w :V[2])");
-  EXPECT_EQ(bodyOf("x = (a) - (float)-b;"),
+  EXPECT_EQ(shaderBodyOf("[branch] if (a) discard;"), "(If (Name a) (Jump discard))");
+  EXPECT_EQ(shaderBodyOf("V v = (V)0, w[2];"), "(Var v :V (Cast :V (Number 0))) (Var w :V[2])");
+  EXPECT_EQ(shaderBodyOf("x = (a) - (float)-b;"),
             "(Assign = (Name x) (Binary - (Name a) (Cast :float (Unary - (Name b)))))");
-  EXPECT_EQ(bodyOf("b.Load<float>(0.5.xx.y);"),
+  EXPECT_EQ(shaderBodyOf("b.Load<float>(0.5.xx.y);"),
             "(Call Load :<float> (Name b) (Member y (Member xx (Number 0.5))))");
-  EXPECT_EQ(bodyOf("f(a < b, c > (d));"),
+  EXPECT_EQ(shaderBodyOf("f(a < b, c > (d));"),
             "(Call f (Empty) (Binary < (Name a) (Name b)) (Binary > (Name c) (Name d)))");
-  EXPECT_EQ(bodyOf("sample = class ^^ new;"), "(Assign = (Name sample) (Binary ^^ (Name class) (Name new)))");
-  EXPECT_EQ(bodyOf("UNROLL(2) while (a) {}"),
+  EXPECT_EQ(shaderBodyOf("sample = class ^^ new;"), "(Assign = (Name sample) (Binary ^^ (Name class) (Name new)))");
+  EXPECT_EQ(shaderBodyOf("UNROLL(2) while (a) {}"),
             "(Call UNROLL (Empty) (Number 2)) (Loop (Empty) (Name a) (Empty) (Block))");
-  EXPECT_EQ(bodyOf("TRANSFER(o)\nUNITY_BRANCH if (a) return;"),
+  EXPECT_EQ(shaderBodyOf("TRANSFER(o)\nUNITY_BRANCH if (a) return;"),
             "(Call TRANSFER (Empty) (Name o)) (If (Name a) (Return))");
 }
 

@@ -27,7 +27,7 @@ static Plane opposite(Plane Which) {
 }
 
 /// The expressions that hand their value to this one unchanged.
-static std::vector<Node> sourcesOf(const Program &Code, Node Expression) {
+static std::vector<Node> handingOn(const Program &Code, Node Expression) {
   if (Expression.is(Op::Cast) || (Expression.is(Op::List) && Expression.size() == 1))
     return {Expression[0]};
   if (Expression.is(Op::Select))
@@ -53,7 +53,7 @@ static std::vector<Node> sourcesOf(const Program &Code, Node Expression) {
 static Plane planeOf(const Program &Code, Node Expression, std::unordered_set<Node> &Seen, int Hops) {
   if (Hops > MaxHops || !Seen.insert(Expression).second)
     return Plane::Unknown;
-  std::vector<Node> Sources = sourcesOf(Code, Expression);
+  std::vector<Node> Sources = handingOn(Code, Expression);
   if (Expression.is(Op::Binary, "*"))
     Sources = {Expression[0], Expression[1]};
   bool Near = false, Far = false;
@@ -83,7 +83,7 @@ std::vector<double> constantsReaching(const Program &Code, Node Expression) {
         Constants.push_back(*Value);
         continue;
       }
-      for (const Node Source : sourcesOf(Code, Each))
+      for (const Node Source : handingOn(Code, Each))
         if (Seen.insert(Source).second)
           Next.push_back(Source);
     }

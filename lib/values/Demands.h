@@ -27,7 +27,7 @@ using StoredForms = std::map<TermId, StoredForm>;
 class Demands {
 public:
   Demands(const Flow &Values, const std::vector<bool> &Live, const Restrictions &Limits,
-          StoredForms &Stored, MirrorPlan &Plan)
+          StoredForms &Stored, ValuePlan &Plan)
       : Values(Values), Live(Live), Limits(Limits), Stored(Stored), Plan(Plan), Wants(Values.size()),
         Causes(1) {}
 
@@ -78,7 +78,7 @@ private:
   const std::vector<bool> &Live;
   const Restrictions &Limits;
   StoredForms &Stored;
-  MirrorPlan &Plan;
+  ValuePlan &Plan;
   std::vector<Want> Wants;
   std::vector<Cause> Causes;
   bool Changed = false;

@@ -206,6 +206,10 @@ void Evidence::weigh() {
   shareBetweenUses();
   fromNames();
   fromPyramids();
+  // A texture that is tested against view-space z may hold distances, whatever its name or format.
+  for (Source &From : Values.Sources)
+    if (From.DepthLanes && ComparedWithDistances.contains(resourceKey(From)))
+      From.Trust = std::min(From.Trust, Fix::Review);
   for (Source &From : llvm::drop_begin(Values.Sources))
     if (From.matters() && From.DepthSpace == Space::Scene)
       From.DepthSpace = isShadowName(From.Name)          ? Space::Shadow

@@ -53,6 +53,7 @@ private:
   const Links &Linked;
   bool ExpectsZeroToOne;
   std::map<Span, std::optional<bool>> FilledFromProjection;
+  std::set<std::pair<std::string_view, std::string_view>> ComparedWithDistances;
   std::set<SourceId> Divided;
   std::set<SourceId> Excluded; ///< Known to hold something else.
 };

@@ -168,6 +168,8 @@ void Evidence::fromComparison(TermId Id) {
                    (((Position.DepthLanes >> Values[Other.Lane].Lane) & 1) ||
                     (Position.IsClip && isClipZ(Other.Lane) && Other.Divided))) {
           markDepth(Stored.Lane, Position.Trust, At, "it is compared with another depth");
+        } else if (IsMatrixProduct && isClipZ(Other.Lane) && !Position.IsClip && !(Position.Hints & Projects) && Values[Id].Kind == TermKind::Compare) {
+          ComparedWithDistances.insert(resourceKey(Texture));
         } else if (Position.IsClip && isClipZ(Other.Lane) && Other.Divided && namesRawDepth(Texture.Name)) {
           markDepth(Stored.Lane, Position.Trust, At, "it is compared with a projected z");
           markDepthOfClip(Other, At, "its z is compared with stored depth");

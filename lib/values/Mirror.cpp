@@ -25,7 +25,7 @@ class Planner {
 public:
   Planner(const Flow &Values, const std::vector<bool> &Live, PositionRanges RangeOf)
       : Values(Values), Live(Live), RangeOf(RangeOf), Pass(Values, Live, Limits, Stored, Plan) {}
-  MirrorPlan plan();
+  ValuePlan plan();
 
 private:
   void formGroups();
@@ -42,7 +42,7 @@ private:
   std::vector<Group> Groups;
   StoredForms Stored;
   Restrictions Limits;
-  MirrorPlan Plan;
+  ValuePlan Plan;
   Demands Pass;
 };
 
@@ -168,7 +168,7 @@ std::set<Place> Planner::restrict(const std::vector<TermId> &Conflicting) {
   return Restricted;
 }
 
-MirrorPlan Planner::plan() {
+ValuePlan Planner::plan() {
   formGroups();
   for (const Group &Part : Groups)
     settle(Part);
@@ -194,7 +194,7 @@ MirrorPlan Planner::plan() {
   return std::move(Plan);
 }
 
-MirrorPlan planMirror(const Flow &Values, const std::vector<bool> &Live, PositionRanges RangeOf) {
+ValuePlan planMirror(const Flow &Values, const std::vector<bool> &Live, PositionRanges RangeOf) {
   return Planner(Values, Live, RangeOf).plan();
 }
 

@@ -60,7 +60,7 @@ struct Action {
   }
 };
 
-struct MirrorPlan {
+struct ValuePlan {
   std::vector<Shape> Shapes;
   std::map<TermId, Action> Actions;
   /// Mirrored depth that leaves for a target or a caller, and its sink.
@@ -70,6 +70,6 @@ struct MirrorPlan {
 /// The clip range that a position is written for, or none if its z need not move.
 using PositionRanges = llvm::function_ref<std::optional<ClipRange>(const Sink &)>;
 
-MirrorPlan planMirror(const Flow &Values, const std::vector<bool> &Live, PositionRanges RangeOf);
+ValuePlan planMirror(const Flow &Values, const std::vector<bool> &Live, PositionRanges RangeOf);
 
 } // namespace revz

@@ -26,7 +26,7 @@ public:
 
   Flow Values;
   std::vector<bool> Live;
-  MirrorPlan Plan;
+  ValuePlan Plan;
   std::vector<Change> Changes;
   /// The places whose edits are missing, or are meant to change what is computed.
   std::set<Place> Unchecked;

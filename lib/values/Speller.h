@@ -24,7 +24,7 @@ inline Rational newValue(const Rational &Old, Form In, const Rational &W) {
 /// Turns the actions of a plan into edits, in the words of the code around them.
 class Speller {
 public:
-  Speller(const Flow &Values, const std::vector<bool> &Live, const MirrorPlan &Plan, const Program &Code,
+  Speller(const Flow &Values, const std::vector<bool> &Live, const ValuePlan &Plan, const Program &Code,
           const Links &Linked, Sources &Files, bool InfiniteFar, bool SpacesMayDiffer)
       : Values(Values), Live(Live), Plan(Plan), Code(Code), Linked(Linked), Files(Files),
         InfiniteFar(InfiniteFar), SpacesMayDiffer(SpacesMayDiffer) {}
@@ -69,7 +69,7 @@ private:
 
   const Flow &Values;
   const std::vector<bool> &Live;
-  const MirrorPlan &Plan;
+  const ValuePlan &Plan;
   const Program &Code;
   const Links &Linked;
   Sources &Files;

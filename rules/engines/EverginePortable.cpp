@@ -127,7 +127,7 @@ private:
   }
 
   const Flow &Values;
-  const MirrorPlan &Plan;
+  const ValuePlan &Plan;
   std::set<TermId> Seen;
   Edits Wraps;
   bool IsPossible = true;

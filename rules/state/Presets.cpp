@@ -20,7 +20,7 @@ struct Family {
   std::vector<ComparisonSite *> Definitions;
 };
 
-bool isDeclaration(Node Named) {
+bool declaresName(Node Named) {
   return Named.is(Op::Var) || Named.is(Op::Function) || Named.is(Op::Enumerator);
 }
 bool isUse(Node Named) {
@@ -55,7 +55,7 @@ bool PresetFinder::isPresetName(std::string_view Name, Comparison Spelled) const
     return false;
   const auto IsAlways = [](Node Other) { return hasWord(Other.text(), {"always", "never"}); };
   const auto Declares = [&](Node Named) {
-    return isDeclaration(Named) && !(Named.is(Op::Enumerator) && findIn(Named.parent(), IsAlways));
+    return declaresName(Named) && !(Named.is(Op::Enumerator) && findIn(Named.parent(), IsAlways));
   };
   return llvm::any_of(Code.named(Name), Declares);
 }
@@ -118,7 +118,7 @@ bool PresetFinder::isOpposite(const Family &Preset, const Family &Other) const {
     return Each.Names.contains(Function.text()) ? Function : statementOf(Value);
   };
   const Node Definition = DefinitionOf(Preset);
-  return Preset.Definitions.size() == 1 && Other.Definitions.size() == 1 && isDeclaration(Definition) &&
+  return Preset.Definitions.size() == 1 && Other.Definitions.size() == 1 && declaresName(Definition) &&
          llvm::all_of(Preset.Names,
                       [&](std::string_view Name) { return Other.Names.contains(mirrorSpelling(Name)); }) &&
          Mirrors(Definition, DefinitionOf(Other));

@@ -4,7 +4,7 @@
 namespace revz {
 
 /// A fixed z that is stored under the name of a plane says which end that plane is at.
-static Polarity polarityOf(const Flow &Values, const Change &Found) {
+static Polarity polarityOfPlane(const Flow &Values, const Change &Found) {
   const std::optional<double> Z = Values.constant(Found.Term);
   const Node Statement = statementOf(Found.At);
   const std::string_view Name = (Statement.is(Op::Assign) ? Statement[0] : Statement).text();
@@ -18,7 +18,7 @@ void findUnprojections(Analysis &Run) {
   const SolvedValues &Solved = Run.shared<SolvedValues>();
   for (const Change *Found : Solved.changesFor(Use::Unprojection))
     Run.Sites.push_back(
-        Solved.site(*Found, "unprojection", polarityOf(Solved.Values, *Found),
+        Solved.site(*Found, "unprojection", polarityOfPlane(Solved.Values, *Found),
                     "this z is unprojected; under reverse-Z the near plane is at 1 and the far plane at 0"));
 }
 

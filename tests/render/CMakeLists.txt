@@ -1,3 +1,4 @@
+set(CMAKE_UNITY_BUILD OFF)
 find_package(glfw3 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Vulkan REQUIRED)
@@ -25,6 +26,7 @@ add_library(revz_capture_vulkan MODULE CaptureVulkan.cpp)
 target_link_libraries(revz_capture_vulkan PRIVATE revz_frame Vulkan::Vulkan ${CMAKE_DL_LIBS})
 
 add_executable(revz_render_tests Judge.cpp JudgeTest.cpp Renderer.cpp RenderTest.cpp)
+target_compile_options(revz_render_tests PRIVATE -O1)
 target_link_libraries(revz_render_tests PRIVATE revz_sandbox revz_frame GTest::gtest_main)
 target_compile_definitions(revz_render_tests PRIVATE
   REVZ_CAPTURE_OPENGL="$<TARGET_FILE:revz_capture_opengl>"

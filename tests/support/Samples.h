@@ -5,6 +5,13 @@
 
 namespace revz::test {
 
+inline std::string repeat(std::string_view Part, size_t Times) {
+  std::string Text;
+  while (Times--)
+    Text += Part;
+  return Text;
+}
+
 inline std::string pipelineWith(const std::string &Compare, const std::string &Function = "describe") {
   return "void " + Function + "(VkPipelineDepthStencilStateCreateInfo &state) {\n" +
          "  state.depthTestEnable = VK_TRUE;\n"
