@@ -12,6 +12,8 @@
 namespace revz {
 namespace {
 
+using test::repeat;
+
 using Strings = std::vector<std::string>;
 
 struct HostFile {

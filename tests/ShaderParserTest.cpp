@@ -13,6 +13,8 @@
 namespace revz {
 namespace {
 
+using test::repeat;
+
 using Strings = std::vector<std::string>;
 
 struct ShaderFile {
@@ -137,7 +139,8 @@ TEST(ShaderStatements, KeepTheirShape) {
             "(Call Load :<float> (Name b) (Member y (Member xx (Number 0.5))))");
   EXPECT_EQ(shaderBodyOf("f(a < b, c > (d));"),
             "(Call f (Empty) (Binary < (Name a) (Name b)) (Binary > (Name c) (Name d)))");
-  EXPECT_EQ(shaderBodyOf("sample = class ^^ new;"), "(Assign = (Name sample) (Binary ^^ (Name class) (Name new)))");
+  EXPECT_EQ(shaderBodyOf("sample = class ^^ new;"),
+            "(Assign = (Name sample) (Binary ^^ (Name class) (Name new)))");
   EXPECT_EQ(shaderBodyOf("UNROLL(2) while (a) {}"),
             "(Call UNROLL (Empty) (Number 2)) (Loop (Empty) (Name a) (Empty) (Block))");
   EXPECT_EQ(shaderBodyOf("TRANSFER(o)\nUNITY_BRANCH if (a) return;"),

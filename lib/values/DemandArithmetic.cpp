@@ -137,8 +137,8 @@ void Demands::settleArithmetic(TermId Id, Form Wanted, bool IgnoresSign, const C
   };
   const auto SumsToZero = [&](TermId Lane) {
     const Shape &Each = Plan.Shapes[Lane];
-    return Each.IsNumeric && std::abs(Each.Slope) < 1e-9 && Each.Offset == 0 && Each.Leaves &&
-           natural(Each.Leaf) == Form::Depth;
+    return Each.IsNumeric && std::abs(Each.Slope) <= (Current.Kind <= TermKind::Sub ? 1e-12 : 0) &&
+           Each.Offset == 0 && Each.Leaves && natural(Each.Leaf) == Form::Depth;
   };
   const Cause Difference = Wanted == Form::Plain ? Cause{.Kind = Use::Comparison, .Consumer = Id} : Why;
   if (allLanes(Id, IsDifference)) {

@@ -149,6 +149,7 @@ private:
   std::vector<TermId> Conditions;
   unsigned LoopDepth = 0;
   bool Emitted = false;
+  bool IsCutShort = false;
 };
 
 } // namespace revz

@@ -78,16 +78,20 @@ void Planner::computeShapes(const Group &Part) {
     while (Next != Stored.end() && Next->first < Id)
       ++Next;
     if (Next != Stored.end() && Next->first == Id)
-      Plan.Shapes[Id] = leafShape(Id, Next->second.Held, Plan.Shapes[Id].From ? Plan.Shapes[Id].From : Next->second.Why.From);
+      Plan.Shapes[Id] = leafShape(Id, Next->second.Held,
+                                  Plan.Shapes[Id].From ? Plan.Shapes[Id].From : Next->second.Why.From);
   }
 }
 
 void Planner::settle(const Group &Part) {
   if (Part.Terms.empty())
     return;
-  const auto IsOwn = [&](const auto &Entry) { return &Groups[GroupOfEntry[Values[Entry.first].EntryId]] == &Part; };
+  const auto IsOwn = [&](const auto &Entry) {
+    return &Groups[GroupOfEntry[Values[Entry.first].EntryId]] == &Part;
+  };
   const auto Forget = [&](auto &ByTerm) {
-    for (auto At = ByTerm.lower_bound(Part.Terms.front()); At != ByTerm.end() && At->first <= Part.Terms.back();)
+    for (auto At = ByTerm.lower_bound(Part.Terms.front());
+         At != ByTerm.end() && At->first <= Part.Terms.back();)
       At = IsOwn(*At) ? ByTerm.erase(At) : std::next(At);
   };
   Forget(Stored);
@@ -116,7 +120,8 @@ std::vector<TermId> Planner::termsAtEdits() const {
   for (const Group &Part : Groups)
     for (const TermId Id : Part.Terms) {
       const NodeData &At = Values[Id].Origin.data();
-      if (Pass.isReached(Id) && Starts.contains((At.Flags & Inexact ? At.Token : At.Whole).Begin) && Edited.contains(placeOf(Values[Id])))
+      if (Pass.isReached(Id) && Starts.contains((At.Flags & Inexact ? At.Token : At.Whole).Begin) &&
+          Edited.contains(placeOf(Values[Id])))
         Sharing.push_back(Id);
     }
   return Sharing;
@@ -133,7 +138,10 @@ std::vector<TermId> Planner::findConflicts() {
   for (const TermId Id : Sharing) {
     const Place At = placeOf(Values[Id]);
     // A header that is read alone knows less than the shaders that include it.
-    if (!IsInEntryPoint(Id) && ReachedByEntryPoints.contains(At)) {
+    const bool IsUncalled =
+        Values.Entries[Values[Id].EntryId].Function == Values[Id].Origin.enclosing(Op::Function);
+    if (!IsInEntryPoint(Id) && ReachedByEntryPoints.contains(At) &&
+        (IsUncalled || Plan.Actions.contains(Id))) {
       Plan.Actions.erase(Id);
       continue;
     }
@@ -155,15 +163,18 @@ std::set<Place> Planner::restrict(const std::vector<TermId> &Conflicting) {
     llvm::SmallVector<TermId, 8> Pending{Id};
     for (size_t Step = 0; !Pending.empty() && Step < 200; ++Step) {
       const TermId Next = Pending.pop_back_val();
-      if (const Place At = placeOf(Values[Next]); Promoted.contains(At) && Limits.Unpromotable.insert(At).second)
+      if (const Place At = placeOf(Values[Next]);
+          Promoted.contains(At) && Limits.Unpromotable.insert(At).second)
         Restricted.insert(At);
-      if (const TermKind Kind = Values[Next].Kind; Kind == TermKind::Read || Kind == TermKind::Define || Kind == TermKind::Choice)
+      if (const TermKind Kind = Values[Next].Kind;
+          Kind == TermKind::Read || Kind == TermKind::Define || Kind == TermKind::Choice)
         llvm::append_range(Pending, Values.operands(Next).drop_front(Kind == TermKind::Choice));
     }
   }
   if (Restricted.empty())
     for (const TermId Id : Conflicting)
-      if (const Node Function = Values[Id].Origin.enclosing(Op::Function); Function.child(Op::Param) && Limits.Isolated.insert(Function.token()).second)
+      if (const Node Function = Values[Id].Origin.enclosing(Op::Function);
+          Function.child(Op::Param) && Limits.Isolated.insert(Function.token()).second)
         Restricted.insert(placeOf(Values[Id]));
   return Restricted;
 }
@@ -190,7 +201,9 @@ ValuePlan Planner::plan() {
   for (const TermId Id : Conflicting)
     if (const auto Planned = Plan.Actions.find(Id); Planned != Plan.Actions.end())
       Planned->second.Conflicts = true;
-  std::erase_if(Plan.Copies, [&](const auto &Copy) { return Copy.second->Kind == SinkKind::Varying && Pass.isRead(Copy.first); });
+  std::erase_if(Plan.Copies, [&](const auto &Copy) {
+    return Copy.second->Kind == SinkKind::Varying && Pass.isRead(Copy.first);
+  });
   return std::move(Plan);
 }
 

@@ -87,6 +87,8 @@ bool Speller::allUsesAgree(TermId Id, const Action &Planned) const {
 void Speller::convertConstant(TermId Id, const Action &Planned, Spelling &Out) const {
   const Node Literal = Values[Id].Origin;
   const double Old = Values[Id].Number, New = slopeOf(Planned.To) * Old + offsetOf(Planned.To);
+  if (Old == 0 && hasW(Planned.To) && Values.constant(Planned.Why.W) == 0.0)
+    return;
   if (!hasW(Planned.To) && Literal.is(Op::Number)) {
     const bool IsWholeNumber =
         Literal.text().find_first_of(".eE") == std::string_view::npos && New == static_cast<int>(New);

@@ -1,5 +1,6 @@
 // depth-consumer
 #include "lib/flow/Origins.h"
+#include "lib/flow/Planes.h"
 #include "lib/links/Access.h"
 #include "lib/source/Words.h"
 #include "lib/values/Phrase.h"
@@ -89,18 +90,7 @@ static void findInvertedSwitches(Analysis &Run) {
     }
 }
 
-static Polarity orderOfPlanes(const Program &Code, Node Near, Node Far) {
-  if (const auto A = Code.constantOf(Near), B = Code.constantOf(Far); A && B)
-    return *A < *B ? Polarity::Forward : Polarity::Reversed;
-  const auto Names = [](Node Plane, std::string_view Word) {
-    return static_cast<bool>(findIn(Plane, [&](Node Part) { return mentions(Part.text(), {Word}); }));
-  };
-  if (Names(Near, "near") == Names(Near, "far") || Names(Near, "near") != Names(Far, "far"))
-    return Polarity::Unknown;
-  return Names(Near, "near") ? Polarity::Forward : Polarity::Reversed;
-}
-
-/// OpenXR has no flag: its layer names the distances at depths 0 and 1.
+/// OpenXR's layers and FSR's dispatches name the distances at depths 0 and 1 near and far.
 static void findLayerPlanes(Analysis &Run) {
   for (const ApiValue &Near : sinksOf(Run, {"layer_near"}))
     for (const ApiValue &Far : sinksOf(Run, {"layer_far"})) {
@@ -109,9 +99,10 @@ static void findLayerPlanes(Analysis &Run) {
         continue;
       Site Found{.Rule = "depth-consumer",
                  .Where = Near.Value.span(),
-                 .Direction = orderOfPlanes(Run.Code, Near.Value, Far.Value),
-                 .Message = "`nearZ` is the distance at depth 0, which is the far plane under reverse-Z",
-                 .Advice = "Exchange the values of `nearZ` and `farZ`."};
+                 .Direction = orderOfPlanes(Run.Code, Near.Value, Far.Value).Direction,
+                 .Message =
+                     "this field takes the distance at depth 0, which is the far plane under reverse-Z",
+                 .Advice = "Exchange the near and the far value."};
       if (!Near.Value.has(Inexact) && !Far.Value.has(Inexact)) {
         Found.Edits = {{Near.Value.span(), {Far.Value.span()}}, {Far.Value.span(), {Near.Value.span()}}};
         Found.Confidence = Fix::Exact;

@@ -12,6 +12,7 @@ SolvedValues::SolvedValues(Analysis &Run)
           {.ExpectsReversed = Run.Mode == Command::Check,
            .InfiniteFar = Run.Settings.InfiniteFar,
            .SpacesMayDiffer = Run.Settings.KeepShadowForward || Run.Settings.Shadow != Run.Settings.Scene}) {
+  llvm::append_range(Run.Gaps, Values.Gaps);
   if (Run.Settings.OffersEdits)
     verifyChanges(*this, Run.Code, Run.Linked, Run.ParseEdited);
 }
