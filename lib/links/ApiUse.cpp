@@ -6,6 +6,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <llvm/Support/Path.h>
+#include <set>
+
 namespace revz {
 
 static bool hasPrefix(std::string_view Name, std::initializer_list<std::string_view> Prefixes) {
@@ -153,6 +156,15 @@ ApiFamily ApiUse::apiOf(const Unit &Code) {
     const ApiFamily Own = Code.isShader() ? dialectOf(Code) : scan(Code).api();
     if (Own != ApiFamily::Unknown)
       Family = Own;
+  }
+  // Back ends keep their shaders apart, so the others in the folder may tell.
+  if (Family == ApiFamily::Mixed && Code.isShader()) {
+    std::set<ApiFamily> Beside;
+    for (const Unit *Other : Shaders.shadersOf(Shaders.programsOf(Code)))
+      if (llvm::sys::path::parent_path(Other->path()) == llvm::sys::path::parent_path(Code.path()))
+        Beside.insert(dialectOf(*Other));
+    Beside.erase(ApiFamily::Unknown);
+    Family = Beside.size() == 1 ? *Beside.begin() : Family;
   }
   if (Family == ApiFamily::Unknown && !Code.isShader())
     for (const Unit *Shader : Shaders.shadersOf(Shaders.programsOf(Code)))

@@ -131,9 +131,10 @@ void Demands::settleArithmetic(TermId Id, Form Wanted, bool IgnoresSign, const C
     return act(Id, Step::Rewrite, Wanted, Wanted, Reason);
   }
 
+  const Form Shared = natural(Operands[0]) == Form::Ndc ? Form::Ndc : Form::Depth;
   const auto IsDifference = [&](TermId Lane) {
     return Current.Kind == TermKind::Sub &&
-           llvm::all_of(Values.operands(Lane), [&](TermId Part) { return natural(Part) == Form::Depth; });
+           llvm::all_of(Values.operands(Lane), [&](TermId Part) { return natural(Part) == Shared; });
   };
   const auto SumsToZero = [&](TermId Lane) {
     const Shape &Each = Plan.Shapes[Lane];
@@ -142,9 +143,9 @@ void Demands::settleArithmetic(TermId Id, Form Wanted, bool IgnoresSign, const C
   };
   const Cause Difference = Wanted == Form::Plain ? Cause{.Kind = Use::Comparison, .Consumer = Id} : Why;
   if (allLanes(Id, IsDifference)) {
-    demand(Operands[0], Form::Depth, Difference);
-    demand(Operands[1], Form::Depth, Difference);
-    return act(Id, IgnoresSign ? Step::None : Step::SwapOperands, Form::Plain, Wanted, Difference);
+    demand(Operands[0], Shared, Difference);
+    demand(Operands[1], Shared, Difference);
+    return act(Id, IgnoresSign && Shared == Form::Depth ? Step::None : Step::SwapOperands, Form::Plain, Wanted, Difference);
   }
   if (allLanes(Id, SumsToZero)) {
     demandLeaves(Id, {});

@@ -28,7 +28,7 @@ void Demands::restart(llvm::ArrayRef<TermId> Terms) {
 void Demands::demandBits(TermId Id, Bits Added, const Cause &Why) {
   Want &Own = Wants[Id];
   const bool Mirrors = (Added & FormBits & ~bitOf(Form::Plain)) != 0;
-  if ((Why.Kind != Use::Arithmetic || Mirrors) && (!Own.Why || (Mirrors && !(Own.Forms & Added)))) {
+  if ((Why.Kind != Use::Arithmetic || Why.IsGuess || Mirrors) && (!Own.Why || (Mirrors && !(Own.Forms & Added)))) {
     Own.Why = static_cast<uint32_t>(Causes.size());
     Causes.push_back(Why);
   }
@@ -172,33 +172,34 @@ void Demands::settleDefine(TermId Id, Bits Forced, const Cause &Why) {
   demand(Values.operand(Id, 0), Held, Promoted == Stored.end() ? Why : Promoted->second.Why);
 }
 
-bool Demands::isMadeOfConstants(TermId Id) const {
-  Id = Values.strip(Id);
-  return Values[Id].Kind == TermKind::Constant ||
-         (Values[Id].Kind == TermKind::Choice && Values.constant(Values.operand(Id, 1)) &&
-          isMadeOfConstants(Values.operand(Id, 2)));
-}
-
 void Demands::settleChoice(TermId Id, Bits Forced, Cause Why) {
   demand(Values.operand(Id, 0), Form::Plain);
-  const TermId W = Why.W;
-  for (const size_t Arm : {1, 2}) {
-    const TermId Chosen = Values.operand(Id, Arm);
-    const TermId Alike = Values.strip(W);
+  const llvm::ArrayRef<TermId> Arms = Values.operands(Id).drop_front();
+  const Bits Votes = Wants[Id].Votes;
+  // Where some arms hold depth and all uses want it, the other arms follow.
+  if (!Forced && natural(Id) == Form::Plain && llvm::any_of(Arms, [&](TermId Arm) { return natural(Arm) != Form::Plain && Votes == bitOf(natural(Arm)); })) {
+    Stored[Id] = {lastFormIn(Votes), Why};
+    Changed = true;
+    Forced = Votes;
+  }
+  const TermId Alike = Values.strip(Why.W);
+  for (const auto &[Index, Chosen] : llvm::enumerate(Arms)) {
     if (Values[Alike].Kind == TermKind::Choice && Values.operand(Alike, 0) == Values.operand(Id, 0))
-      Why.W = Values.operand(Alike, Arm);
+      Why.W = Values.operand(Alike, Index + 1);
     // An arm that was never written has no text to edit.
     if (Values[Chosen].Kind == TermKind::Lane && Values.sourceOf(Chosen).Kind == SourceKind::Uniform)
       continue;
     if (Forced) {
       demandBits(Chosen, Forced, Why);
-    } else if (natural(Id) != natural(Chosen) && natural(Id) != Form::Plain) {
+    } else if (natural(Id) == natural(Chosen)) {
+      vote(Chosen, Votes, Why);
+    } else if (natural(Id) == Form::Plain) {
+      // A texel may be depth in one branch and something else in the other.
+      demand(Chosen, Form::Plain, {.IsGuess = Values.Sources[Plan.Shapes[Chosen].From].Kind == SourceKind::Fetch && Values[Chosen].Width > 1});
+    } else {
       Cause Matched = Why.Kind == Use::Arithmetic ? Cause{.Kind = Use::Comparison, .Consumer = Id} : Why;
       Matched.From = Plan.Shapes[Id].From;
-      Matched.IsGuess |= !isMadeOfConstants(Chosen) && Why.Kind < Use::Position;
       demand(Chosen, natural(Id), Matched);
-    } else {
-      vote(Chosen, Wants[Id].Votes, Why);
     }
   }
 }

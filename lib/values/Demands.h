@@ -62,7 +62,7 @@ private:
 
   void settleDefine(TermId Id, Bits Forced, const Cause &Why);
   bool isPromotable(TermId Define, const Cause &Why) const;
-  bool isMadeOfConstants(TermId Id) const;
+  
   void settleChoice(TermId Id, Bits Forced, Cause Why);
   void settleSource(TermId Id);
   void settleComparison(TermId Id);

@@ -105,8 +105,10 @@ void Evidence::fromUnprojection(Source &Matrix) {
     const Source &From = Values.sourceOf(Each.Lane);
     return ((From.DepthLanes >> Values[Each.Lane].Lane) & 1) || (From.IsClip && Values[Each.Lane].Lane == 2);
   });
-  const bool IsNamed =
-      (Matrix.Hints & Unprojects) || ((Matrix.Hints & Inverted) && IsDivided && !(Matrix.Hints & Projects));
+  // Some libraries divide by w after every transform, so there the divide shows nothing.
+  const bool MayBeAffine = Matrix.Origin.text().ends_with("Coord") || Matrix.Origin.text().ends_with("Coordinate") ||
+                           mentions(Matrix.Name, {"view", "world", "model", "local", "bone"});
+  const bool IsNamed = (Matrix.Hints & Unprojects) || ((Matrix.Hints & Inverted) && IsDivided && !(Matrix.Hints & Projects) && !MayBeAffine);
   const bool IsPoint = Matrix.Operands.size() == Z + 2 && Values.constant(Matrix.Operands.back()) != 0.0;
   const bool IsImplied =
       IsPoint && Z == 2 &&

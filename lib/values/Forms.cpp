@@ -12,6 +12,8 @@ static bool isNear(double A, double B) { return std::abs(A - B) < 1e-6; }
 
 bool isUnitW(const Flow &Values, TermId W) {
   const TermId Lane = Values.strip(W);
+  if (Values[Lane].Kind == TermKind::Div && Values.strip(Values.operand(Lane, 0)) == Values.strip(Values.operand(Lane, 1)))
+    return true;
   if (Values[Lane].Kind == TermKind::Add && Values.constant(Values.operand(Lane, 1)) == 0.0)
     return isUnitW(Values, Values.operand(Lane, 0));
   return Values.constant(W) == 1.0 ||
@@ -22,6 +24,15 @@ Shape leafShape(TermId Id, Form Natural, SourceId From) {
   if (Natural == Form::Plain)
     return {};
   return {.Natural = Natural, .Leaves = 1, .IsNumeric = true, .Leaf = Id, .From = From, .Slope = 1};
+}
+
+/// A constant, a choice among constants, or a variable that was never written.
+static bool isMadeOfConstants(const Flow &Values, TermId Id) {
+  if (Values[Id].Kind == TermKind::Lane && Values.sourceOf(Id).Kind == SourceKind::Uniform)
+    return true;
+  Id = Values.strip(Id);
+  return Values[Id].Kind == TermKind::Constant ||
+         (Values[Id].Kind == TermKind::Choice && Values.constant(Values.operand(Id, 1)) && isMadeOfConstants(Values, Values.operand(Id, 2)));
 }
 
 static Shape shapeOfLane(const Flow &Values, TermId Id) {
@@ -184,8 +195,11 @@ Shape shapeOf(const Flow &Values, const std::vector<Shape> &Earlier, const std::
     return {
         .Adapts = Stored.Adapts, .IsAbsorbed = Stored.IsAbsorbed, .From = Stored.Adapts ? Stored.From : 0};
   }
-  case TermKind::Choice:
-    return passedOn(Values, Earlier, Id, 1, 2);
+  case TermKind::Choice: {
+    // A variable that also holds computed values is no depth, unless its uses say so.
+    const auto MayBeDepth = [&](TermId Arm) { return Earlier[Arm].Natural != Form::Plain || isMadeOfConstants(Values, Arm); };
+    return llvm::all_of(Values.operands(Id).drop_front(), MayBeDepth) ? passedOn(Values, Earlier, Id, 1, 2) : Shape();
+  }
   case TermKind::Min:
   case TermKind::Max:
   case TermKind::Compare:

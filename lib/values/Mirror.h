@@ -29,7 +29,7 @@ struct Cause {
   const Sink *At = nullptr;
   SourceId From = 0;
   TermId W = 0;         ///< Goes with a clip z.
-  bool IsGuess = false; ///< It shares a variable with depth, and nothing else says that it is one.
+  bool IsGuess = false; ///< It is depth on one path, and may be something else on this one.
   TermId Peer = 0;      ///< The mirrored value that this one must match.
 };
 

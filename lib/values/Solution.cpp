@@ -21,7 +21,7 @@ Solution::Solution(const Program &Code, const Links &Linked, Sources &Files, Sol
     return Linked.clipRangeOf(Shader);
   });
   collectChanges(
-      Speller(Values, Live, Plan, Code, Linked, Files, Options.InfiniteFar, Options.SpacesMayDiffer));
+      Speller(Values, Live, Plan, Code, Linked, Files, Options.InfiniteFar, Options.SpacesMayDiffer), Linked);
 }
 
 static void join(Spelling &Into, const Spelling &Part) {
@@ -67,7 +67,7 @@ static bool mayFollowProjection(const Flow &Values, TermId Id, const Action &Pla
   return Divides && Coefficients.size() >= 2;
 }
 
-void Solution::collectChanges(const Speller &Words) {
+void Solution::collectChanges(const Speller &Words, const Links &Linked) {
   std::set<Place> Seen;
   std::map<Span, size_t> ByConsumer;
   // Users come first, so that the change to an operand can join theirs.
@@ -92,9 +92,13 @@ void Solution::collectChanges(const Speller &Words) {
            {{},
             Fix::Review,
             "it is right only if this value does not come from a projection, which is mirrored already"});
+    const bool NeedsRange = Planned.Why.Kind == Use::Position || Planned.Why.Kind == Use::Unprojection;
+    if (NeedsRange && Planned.From == Form::Plain && Values.strip(Planned.Why.W) != Values.strip(Id) && Values.constant(Id) != 1.0 &&
+        Linked.apiOf(Values.unitOf(Id)) == ApiFamily::Mixed)
+      join(Found.Spelled, {{}, Fix::Review, "the project has OpenGL and another API, and this takes clip z to run from 0 to 1 here"});
     if (Planned.Why.IsGuess)
       join(Found.Spelled,
-           {{}, Fix::Review, "this value shares a variable with raw depth, and is taken to be a depth too"});
+           {{}, Fix::Review, "this texel is used as depth on another path, and is taken to be depth here too"});
     if (Planned.Why.Kind == Use::Escape)
       join(Found.Spelled, {{},
                            Fix::Review,

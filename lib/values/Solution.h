@@ -32,7 +32,7 @@ public:
   std::set<Place> Unchecked;
 
 private:
-  void collectChanges(const Speller &Words);
+  void collectChanges(const Speller &Words, const Links &Linked);
 };
 
 } // namespace revz

@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
 
 namespace revz {
 
@@ -26,6 +27,7 @@ public:
 
 private:
   void collectEntryPoints(const Unit &Shader, const ShaderScope &Scope);
+  void linkStagesByType();
   void evaluateEntryPoint(EntryPoint &Point);
   Interface evaluate(EvaluationPlan Plan);
 
@@ -33,6 +35,7 @@ private:
   PipelineOf Pipeline;
   Flow &Out;
   std::map<const Unit *, std::vector<EntryPoint>> EntryPoints;
+  std::map<const Unit *, std::vector<const Unit *>> StagesInOtherFiles;
   std::set<Node> InlinedFunctions;
   std::unordered_set<Node> InlinedCalls;
 };
@@ -138,12 +141,43 @@ static std::pair<Span, size_t> identityOf(Node Function) {
   return {Function.token(), Size};
 }
 
+/// A file that has later stages and no first one takes it from a file beside it, which has no later ones and
+/// returns the type that they take.
+void Tracer::linkStagesByType() {
+  std::map<llvm::StringRef, std::vector<const Unit *>> ByFolder;
+  for (const auto &[Shader, Points] : EntryPoints)
+    if (Points.size() > 1)
+      ByFolder[llvm::sys::path::parent_path(Shader->path())].push_back(Shader);
+  const auto Feeds = [&](const Unit *Earlier, const Unit *Later, Stage Giving) {
+    return llvm::any_of(EntryPoints[Earlier], [&](const EntryPoint &Giver) {
+      return Giver.Start.ShaderStage == Giving && llvm::any_of(EntryPoints[Later], [&](const EntryPoint &Taker) {
+        return takesOutputOf(Taker.Start.Function, Giver.Start.Function);
+      });
+    });
+  };
+  for (const auto &Folder : ByFolder)
+    for (const Unit *Later : Folder.second)
+      if (llvm::none_of(EntryPoints[Later], [](const EntryPoint &Point) { return Point.Start.ShaderStage == Stage::Vertex; }))
+        for (const Unit *First : Folder.second)
+          if (Feeds(First, Later, Stage::Vertex) && !Feeds(First, First, Stage::Vertex)) {
+            StagesInOtherFiles[First].push_back(Later);
+            StagesInOtherFiles[Later].push_back(First);
+          }
+}
+
 void Tracer::evaluateEntryPoint(EntryPoint &Point) {
   const Unit &Shader = Point.Start.Function.unit();
   const Stage Own = Point.Start.ShaderStage;
   EvaluationPlan Plan{.Start = Point.Start, .Scope = Point.Scope};
   std::vector<const Unit *> Partners = Own == Stage::Compute ? std::vector<const Unit *>() : Pipeline(Shader);
+  // A file with a first stage and more is a pipeline of its own, and so is another like it.
+  const auto Starts = [&](const Unit *Each) {
+    return llvm::any_of(EntryPoints[Each], [](const EntryPoint &Other) { return Other.Start.ShaderStage == Stage::Vertex; });
+  };
+  if (EntryPoints[&Shader].size() > 1 && Starts(&Shader))
+    llvm::erase_if(Partners, Starts);
   Partners.push_back(&Shader);
+  llvm::append_range(Partners, StagesInOtherFiles[&Shader]);
   Stage Nearest = Stage::Unknown;
   for (const Unit *Partner : Partners)
     for (const EntryPoint &Other : EntryPoints[Partner]) {
@@ -167,6 +201,7 @@ void Tracer::traceShaders() {
     if (Shader.isShader())
       collectEntryPoints(Shader, Scopes.emplace_back(&Shader, ShaderScope(Shader)).second);
 
+  linkStagesByType();
   std::multimap<Stage, EntryPoint *> ByStage;
   for (auto &InUnit : EntryPoints)
     for (EntryPoint &Point : InUnit.second)
