@@ -202,6 +202,7 @@ void Evidence::weigh() {
     if (Values[Id].isArithmetic())
       fromCoefficients(Id);
   shareBetweenContexts();
+  shareBetweenProducts();
   fromCopies();
   shareBetweenUses();
   fromNames();

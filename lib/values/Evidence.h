@@ -46,6 +46,7 @@ private:
   bool steersItsOwnLookup(const Source &Texture) const;
   void shareBetweenUses();
   void shareBetweenContexts();
+  void shareBetweenProducts();
 
   Flow &Values;
   const std::vector<bool> &Live;

@@ -76,7 +76,7 @@ void Evidence::fromDivide(TermId Id) {
   }
 }
 
-/// Whether a single number from outside, such as one read back from a buffer, goes by the name of depth.
+/// Whether a single number from outside was read back from a buffer, or goes by the name of depth.
 bool Evidence::isCalledDepth(TermId Id, const Carrier &Origin) const {
   const Source &From = Values.sourceOf(Origin.Lane);
   if (From.Kind == SourceKind::Transform || From.Kind == SourceKind::Fetch || Values[Origin.Lane].Lane ||
@@ -84,7 +84,9 @@ bool Evidence::isCalledDepth(TermId Id, const Carrier &Origin) const {
       mentions(From.Name, {"mindepth", "maxdepth", "min_depth", "max_depth", "split", "cascade"}) ||
       namesLinearDepth(From.Name))
     return false;
-  return namesRawDepth(From.Name) || Values.dependsOn(Id, [&](TermId Part) {
+  const bool IsFilledByCall = From.Kind == SourceKind::Foreign && From.Name != From.Origin.text() &&
+                              From.Width == 1 && mentions(From.Origin.text(), {"cpy", "copy", "read", "get"});
+  return IsFilledByCall || namesRawDepth(From.Name) || Values.dependsOn(Id, [&](TermId Part) {
     return Values[Part].Kind == TermKind::Read && Values.strip(Part) == Origin.Lane &&
            namesRawDepth(Values[Part].Origin.text());
   });
@@ -106,9 +108,11 @@ void Evidence::fromUnprojection(Source &Matrix) {
     return ((From.DepthLanes >> Values[Each.Lane].Lane) & 1) || (From.IsClip && Values[Each.Lane].Lane == 2);
   });
   // Some libraries divide by w after every transform, so there the divide shows nothing.
-  const bool MayBeAffine = Matrix.Origin.text().ends_with("Coord") || Matrix.Origin.text().ends_with("Coordinate") ||
+  const bool MayBeAffine = Matrix.Origin.text().ends_with("Coord") ||
+                           Matrix.Origin.text().ends_with("Coordinate") ||
                            mentions(Matrix.Name, {"view", "world", "model", "local", "bone"});
-  const bool IsNamed = (Matrix.Hints & Unprojects) || ((Matrix.Hints & Inverted) && IsDivided && !(Matrix.Hints & Projects) && !MayBeAffine);
+  const bool IsNamed = (Matrix.Hints & Unprojects) ||
+                       ((Matrix.Hints & Inverted) && IsDivided && !(Matrix.Hints & Projects) && !MayBeAffine);
   const bool IsPoint = Matrix.Operands.size() == Z + 2 && Values.constant(Matrix.Operands.back()) != 0.0;
   const bool IsImplied =
       IsPoint && Z == 2 &&
@@ -132,7 +136,7 @@ void Evidence::fromUnprojection(Source &Matrix) {
       markDepth(Each.Lane, Matrix.Trust, Matrix.Origin, "it is unprojected");
   if (Known == Parts.end() && Sampled == Parts.end() && Parts.size() == 1 &&
       isCalledDepth(Matrix.Operands[Z], Parts[0]))
-    markDepth(Parts[0].Lane, Matrix.Trust, Matrix.Origin, "it is named so, and unprojected");
+    markDepth(Parts[0].Lane, Matrix.Trust, Matrix.Origin, "it comes from outside, and is unprojected");
   // A matrix that is not an inverse, such as a bias matrix, keeps a position in clip space.
   if (!IsNamed && Known != Parts.end() && Values.sourceOf(Known->Lane).IsClip && !Known->Divided &&
       Matrix.Width == 4)
@@ -170,7 +174,8 @@ void Evidence::fromComparison(TermId Id) {
                    (((Position.DepthLanes >> Values[Other.Lane].Lane) & 1) ||
                     (Position.IsClip && isClipZ(Other.Lane) && Other.Divided))) {
           markDepth(Stored.Lane, Position.Trust, At, "it is compared with another depth");
-        } else if (IsMatrixProduct && isClipZ(Other.Lane) && !Position.IsClip && !(Position.Hints & Projects) && Values[Id].Kind == TermKind::Compare) {
+        } else if (IsMatrixProduct && isClipZ(Other.Lane) && !Position.IsClip &&
+                   !(Position.Hints & Projects) && Values[Id].Kind == TermKind::Compare) {
           ComparedWithDistances.insert(resourceKey(Texture));
         } else if (Position.IsClip && isClipZ(Other.Lane) && Other.Divided && namesRawDepth(Texture.Name)) {
           markDepth(Stored.Lane, Position.Trust, At, "it is compared with a projected z");

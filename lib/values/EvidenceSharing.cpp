@@ -85,6 +85,19 @@ void Evidence::shareBetweenUses() {
   }
 }
 
+/// A matrix that projects one vector in a shader projects the others too.
+void Evidence::shareBetweenProducts() {
+  std::map<std::pair<uint32_t, std::string_view>, const Source *> Projecting;
+  for (const Source &From : Values.Sources)
+    if (From.Kind == SourceKind::Transform && From.IsClip && From.Trust == Fix::Exact &&
+        (From.Hints & Projects))
+      Projecting.emplace(std::pair(Values[From.First].EntryId, From.Name), &From);
+  for (const Source &From : Values.Sources)
+    if (From.Kind == SourceKind::Transform && !From.IsClip && From.Width == 4 &&
+        Projecting.contains({Values[From.First].EntryId, From.Name}))
+      markClip({From.First}, Fix::Exact, From.Origin, "so is another product with it");
+}
+
 /// A product is the same in every calling context, unless its matrix is a parameter.
 void Evidence::shareBetweenContexts() {
   std::map<Span, const Source *> Known;

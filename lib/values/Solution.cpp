@@ -56,7 +56,10 @@ static bool mayFollowProjection(const Flow &Values, TermId Id, const Action &Pla
         IsAttribute || (!IsShader && From.Kind == SourceKind::Parameter) || Planned.Why.Kind == Use::Position;
     const bool IsUnseenZ = Current.Kind == TermKind::Lane && Current.Lane == 2 &&
                            (From.Kind == SourceKind::Transform || !IsGiven);
-    if (IsUnseenZ || (IsShader && (From.Kind == SourceKind::Parameter || From.Kind == SourceKind::Foreign)))
+    const bool IsLoaded = Planned.Why.Kind == Use::Unprojection &&
+                          (From.Kind == SourceKind::Foreign || From.Name.ends_with(']'));
+    if (IsUnseenZ || IsLoaded ||
+        (IsShader && (From.Kind == SourceKind::Parameter || From.Kind == SourceKind::Foreign)))
       return true;
     if (Current.Kind == TermKind::Lane && From.Kind == SourceKind::Uniform && !namesNearPlane(From.Name) &&
         !namesFarPlane(From.Name))
@@ -93,12 +96,16 @@ void Solution::collectChanges(const Speller &Words, const Links &Linked) {
             Fix::Review,
             "it is right only if this value does not come from a projection, which is mirrored already"});
     const bool NeedsRange = Planned.Why.Kind == Use::Position || Planned.Why.Kind == Use::Unprojection;
-    if (NeedsRange && Planned.From == Form::Plain && Values.strip(Planned.Why.W) != Values.strip(Id) && Values.constant(Id) != 1.0 &&
-        Linked.apiOf(Values.unitOf(Id)) == ApiFamily::Mixed)
-      join(Found.Spelled, {{}, Fix::Review, "the project has OpenGL and another API, and this takes clip z to run from 0 to 1 here"});
-    if (Planned.Why.IsGuess)
+    if (NeedsRange && Planned.From == Form::Plain && Values.strip(Planned.Why.W) != Values.strip(Id) &&
+        Values.constant(Id) != 1.0 && Linked.apiOf(Values.unitOf(Id)) == ApiFamily::Mixed)
       join(Found.Spelled,
-           {{}, Fix::Review, "this texel is used as depth on another path, and is taken to be depth here too"});
+           {{},
+            Fix::Review,
+            "the project has OpenGL and another API, and this takes clip z to run from 0 to 1 here"});
+    if (Planned.Why.IsGuess)
+      join(Found.Spelled, {{},
+                           Fix::Review,
+                           "this texel is used as depth on another path, and is taken to be depth here too"});
     if (Planned.Why.Kind == Use::Escape)
       join(Found.Spelled, {{},
                            Fix::Review,

@@ -1,4 +1,5 @@
 #include "lib/values/Carriers.h"
+#include "lib/values/Names.h"
 #include "rules/values/ValueRules.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -33,6 +34,23 @@ static void findCopiesWithNoReader(Analysis &Run, const SolvedValues &Solved) {
     Copy.Advice =
         "Make sure that whatever reads it takes it as reversed: 1 at the near plane, 0 at the far one.";
     Run.Sites.push_back(std::move(Copy));
+  }
+}
+
+/// `mat3(mvp) * normal` has a z from the projection's depth row, and no w to turn it back with.
+static void findCutProjections(Analysis &Run, const SolvedValues &Solved) {
+  std::set<Span> Seen;
+  for (const Source &From : Solved.Values.Sources) {
+    if (From.Kind != SourceKind::Transform || From.Width != 3 ||
+        (From.Hints & (Projects | Inverted | Unprojects)) != Projects || !Solved.Live[From.First + 2] ||
+        From.matters() || !From.Origin.unit().isShader() || !Seen.insert(From.Origin.span()).second)
+      continue;
+    Site Cut =
+        Solved.site(From.First + 2, "raw-depth-use", Polarity::Unknown,
+                    "this uses the depth row of `" + std::string(From.Name) + "`, which reverse-Z changes");
+    Cut.Advice = "Use a matrix without the projection, or take z as the product with the w row less that "
+                 "with the z row.";
+    Run.Sites.push_back(std::move(Cut));
   }
 }
 
@@ -77,6 +95,7 @@ void findRawDepthUses(Analysis &Run) {
                           : "raw depth is used as a plain number, and reverse-Z turns it into 1 - d"));
   }
   findCopiesWithNoReader(Run, Solved);
+  findCutProjections(Run, Solved);
   if (Run.Mode == Command::Check)
     findUnguardedDivisions(Run, Solved);
 }

@@ -203,6 +203,30 @@ static std::optional<DepthRows> recognize(Analysis &Run, const Grid &Written) {
   return std::nullopt;
 }
 
+/// `mvp[3] = vec4(x, y, z, w)` replaces a column, whose z is a clip z that no projection made.
+static void reportColumn(Analysis &Run, const Grid &Written) {
+  const GridView View{Written, true};
+  const Node Z = View.cell(2, 3);
+  if (!Z || Written.Targets[14] || Written.Cells[0] || !(matrixHintsOf(Written.Whole.text()) & Projects) ||
+      Written.Whole.is(Op::Call))
+    return;
+  Site Found{.Rule = "projection",
+             .Where = Z.span(),
+             .DepthSpace = Run.Linked.spaceOf(Z),
+             .Message =
+                 "this replaces a part of a projection, so its z does not follow the rest into reverse-Z",
+             .Advice = "If this is a column, make its z the w less this z. If it is the w row, add its "
+                       "change to the z row."};
+  const std::optional<double> Old = View.number(2, 3), W = View.number(3, 3);
+  if (Old && W && !Z.has(FromMacro)) {
+    const double Scale = Run.Linked.clipRangeOf(Z.unit()) == ClipRange::MinusOneToOne ? 0.5 : 1;
+    const bool HasColumns = Z.unit().info().Lang == Language::Glsl || Z.parent().detail() == "glm";
+    Found.Edits = {replaceExpression(Z, NumberStyle(Z)((*W - *Old) * Scale))};
+    Found.Confidence = HasColumns ? Fix::Exact : Fix::Review;
+  }
+  Run.Sites.push_back(std::move(Found));
+}
+
 /// Code that patches the depth terms of a finished projection, as an oblique near plane does.
 static void reportPatch(Analysis &Run, const Grid &Written, const std::set<Span> &Known) {
   const Node Cell = Written.Cells[10];
@@ -230,8 +254,10 @@ void findWrittenProjections(Analysis &Run) {
     Found->report();
     Known.insert(Written.Cells[10].span());
   }
-  for (const Grid *Written : Others)
+  for (const Grid *Written : Others) {
     reportPatch(Run, *Written, Known);
+    reportColumn(Run, *Written);
+  }
 }
 
 } // namespace revz
