@@ -34,7 +34,8 @@ bool Links::isIn(const Unit &Code, unsigned Program) const {
 }
 
 bool Links::inOneProgram(const Unit &First, const Unit &Second) const {
-  return Known->Hosts.count() == 0 || Known->Shaders.programsOf(First).anyCommon(Known->Shaders.programsOf(Second));
+  return Known->Hosts.count() == 0 ||
+         Known->Shaders.programsOf(First).anyCommon(Known->Shaders.programsOf(Second));
 }
 
 std::vector<const Unit *> Links::unitsAround(const Unit &Code) const {
@@ -55,7 +56,9 @@ ApiFamily Links::apiOf(const Unit &Code) const { return Known->Apis.apiOf(Code);
 
 ClipRange Links::clipRangeOf(const Unit &Code) const { return Known->Apis.clipRangeOf(Code); }
 
-std::vector<const Unit *> Links::pipelineOf(const Unit &Shader) const { return Known->Shaders.pipelineOf(Shader); }
+std::vector<const Unit *> Links::pipelineOf(const Unit &Shader) const {
+  return Known->Shaders.pipelineOf(Shader);
+}
 
 Answer Links::usesDepth(const Unit &Code) const { return Known->Apis.usesDepth(Code); }
 

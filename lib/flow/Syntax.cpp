@@ -138,7 +138,11 @@ std::string elementType(std::string_view Type) {
 
 bool isNumberType(std::string_view Type) {
   return !Type.ends_with(']') &&
-         isOneOf(baseName(Type), {"float", "double", "half", "int", "uint", "unsigned", "long", "short", "size_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t", "int16_t", "uint64_t", "FLOAT", "INT", "UINT", "DWORD", "GLfloat", "GLint", "GLuint", "GLdouble", "GLenum", "unsignedint", "GLclampf", "GLclampd"});
+         isOneOf(baseName(Type),
+                 {"float",   "double",   "half",     "int",     "uint",        "unsigned", "long",
+                  "short",   "size_t",   "int32_t",  "int64_t", "uint8_t",     "uint16_t", "uint32_t",
+                  "int16_t", "uint64_t", "FLOAT",    "INT",     "UINT",        "DWORD",    "GLfloat",
+                  "GLint",   "GLuint",   "GLdouble", "GLenum",  "unsignedint", "GLclampf", "GLclampd"});
 }
 
 } // namespace revz

@@ -7,12 +7,13 @@ namespace revz {
 
 /// One arm of an `#if`, `if` or `?:`.
 struct Arm {
-  Span Choice;    ///< Identifies the whole conditional, so it is the same for its other arms.
+  Span Choice; ///< Identifies the whole conditional, so it is the same for its other arms.
   bool IsFirst = true;
   bool IsPreprocessor = false;
-  std::string Flag;             ///< The name in the condition, if it speaks of reversed depth.
-  bool IsTakenWhenSet = false;  ///< Whether Flag selects this arm.
-  std::vector<std::string_view> Calls; ///< What it calls, sorted. Two arms that only differ in convention agree.
+  std::string Flag;            ///< The name in the condition, if it speaks of reversed depth.
+  bool IsTakenWhenSet = false; ///< Whether Flag selects this arm.
+  std::vector<std::string_view>
+      Calls; ///< What it calls, sorted. Two arms that only differ in convention agree.
 };
 
 /// Whether a name speaks of reversed depth: `reverseZ`, `USE_INVERTED_DEPTH`, `isReversed`.

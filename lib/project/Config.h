@@ -24,7 +24,7 @@ struct Config {
   bool KeepShadowForward = false;
   bool InfiniteFar = false;
   bool OffersEdits = false; ///< Edits will be written or put in a patch, so they must be checked first.
-  bool Portable = false; ///< Engine shaders must go on working under both conventions.
+  bool Portable = false;    ///< Engine shaders must go on working under both conventions.
   std::vector<std::string> Excludes;
   std::vector<std::string> OwnCode; ///< Paths that are read although they look vendored or built.
   std::string Baseline;             ///< From the root. Empty for none.

@@ -17,8 +17,11 @@ bool Dependencies::holdIn(Sources &Files) const {
   const auto ResolvesAlike = [&](const Include &Asked) {
     return Files.resolveInclude(Asked.Spelling, Asked.From).value_or("") == Asked.Resolved;
   };
-  const auto IsSameRelease = [&](const auto &Read) { return digestOf(Files.libraryHeaders(Read.first)) == Read.second; };
-  return std::ranges::all_of(Digests, IsUnchanged) && std::ranges::all_of(Libraries, IsSameRelease) && std::ranges::all_of(Includes, ResolvesAlike) &&
+  const auto IsSameRelease = [&](const auto &Read) {
+    return digestOf(Files.libraryHeaders(Read.first)) == Read.second;
+  };
+  return std::ranges::all_of(Digests, IsUnchanged) && std::ranges::all_of(Libraries, IsSameRelease) &&
+         std::ranges::all_of(Includes, ResolvesAlike) &&
          (ListingDigest == 0 || ListingDigest == digestOf(Files.paths()));
 }
 

@@ -20,7 +20,7 @@ struct Dependencies {
   std::vector<std::pair<std::string, uint64_t>> Digests; ///< Zero for a file that is not there.
   std::vector<Include> Includes;
   std::vector<std::pair<std::string, uint64_t>> Libraries; ///< Vendored headers, by their spelling.
-  uint64_t ListingDigest = 0; ///< Zero if the list of files was not looked at.
+  uint64_t ListingDigest = 0;                              ///< Zero if the list of files was not looked at.
 
   bool holdIn(Sources &Files) const;
 };

@@ -74,9 +74,9 @@ std::string Project::State::outcomeKey(Command Mode) const {
   for (const std::string &Path : Listed.Files)
     if (mayBeSource(Path))
       Digests.push_back(Files->read(Path)->digest());
-  std::string Key = wire::Writer::of(Mode, Settings.Text, Settings.KeepShadowForward, Settings.InfiniteFar, Settings.OffersEdits,
-                                     Settings.Defines, Settings.IncludePaths, Listed.Files, Listed.Vendored,
-                                     Digests, Files->oversized(), SetAside);
+  std::string Key = wire::Writer::of(Mode, Settings.Text, Settings.KeepShadowForward, Settings.InfiniteFar,
+                                     Settings.OffersEdits, Settings.Defines, Settings.IncludePaths,
+                                     Listed.Files, Listed.Vendored, Digests, Files->oversized(), SetAside);
   for (const auto &[Link, Target] : Listed.Links)
     Key += wire::Writer::of(Link, Target);
   for (const auto &[Path, Defines] : Build.DefinesByFile)

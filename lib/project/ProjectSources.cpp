@@ -27,14 +27,15 @@ const SourceFile *ProjectSources::read(const std::string &Path) {
 }
 
 /// Enters only folders that lead to the header, so no link is followed and no large library is walked.
-static void findHeader(FileTree &Tree, const std::string &Path, FileTree::Kind Is, const std::string &Spelling,
-                       int Detours, std::vector<std::string> &Texts) {
+static void findHeader(FileTree &Tree, const std::string &Path, FileTree::Kind Is,
+                       const std::string &Spelling, int Detours, std::vector<std::string> &Texts) {
   if (Is == FileTree::Kind::File && (Path == Spelling || Path.ends_with("/" + Spelling)))
     Texts.push_back(Tree.read(Path).value_or(""));
   if (Is != FileTree::Kind::Folder && Is != FileTree::Kind::Submodule)
     return;
   const std::string Name(fileNameOf(Path));
-  const bool LeadsThere = Spelling.find(Name + "/") != std::string::npos || isOneOf(Name, {"include", "includes"}) ||
+  const bool LeadsThere = Spelling.find(Name + "/") != std::string::npos ||
+                          isOneOf(Name, {"include", "includes"}) ||
                           mentions(Name, {std::string_view(Spelling).substr(0, Spelling.find('/'))});
   if (LeadsThere || Detours-- > 0)
     for (const FileTree::Entry &Inner : Tree.list(Path))

@@ -11,7 +11,8 @@
 namespace revz {
 
 [[noreturn]] inline void refuse(const toml::source_region &Where, const std::string &Problem) {
-  throw Error((Where.path ? *Where.path : ConfigFileName) + ":" + std::to_string(Where.begin.line) + ": " + Problem);
+  throw Error((Where.path ? *Where.path : ConfigFileName) + ":" + std::to_string(Where.begin.line) + ": " +
+              Problem);
 }
 
 inline std::string quote(std::string_view Text) { return "'" + std::string(Text) + "'"; }
@@ -41,8 +42,8 @@ inline std::vector<std::string> listOf(const toml::node *Value, std::string (*Re
 }
 
 /// Where Name stands among the Choices.
-inline size_t choose(std::string_view Name, const std::vector<llvm::StringRef> &Choices, const std::string &What,
-              const toml::source_region &Where) {
+inline size_t choose(std::string_view Name, const std::vector<llvm::StringRef> &Choices,
+                     const std::string &What, const toml::source_region &Where) {
   const auto Found = std::ranges::find(Choices, llvm::StringRef(Name));
   if (Found == Choices.end())
     refuse(Where, "unknown " + What + " " + quote(Name) + "; expected one of " + llvm::join(Choices, ", "));

@@ -162,7 +162,8 @@ private:
 
 bool Comment::covers(const Site &Place) const {
   // A person may write a comment after the last line of a site. A migration marks the first.
-  const bool InScope = Scope.contains(Place.Where.front()) || (Says != Verb::Pending && Scope.contains(Place.Where.back()));
+  const bool InScope =
+      Scope.contains(Place.Where.front()) || (Says != Verb::Pending && Scope.contains(Place.Where.back()));
   return InScope && (Says == Verb::Forward || std::ranges::find(Rules, Place.Rule) != Rules.end());
 }
 

@@ -38,13 +38,15 @@ Splice removalOf(const Comment &Mark, const SourceFile &File) {
 
 std::string pendingWords(const Task &Left, const std::vector<Task> &Tasks, const SourceFile &File) {
   const bool InPart = std::ranges::any_of(Tasks, [&](const Task &Item) {
-    return Item.Done && Item.Rule == Left.Rule && joinedLineStart(File, Item.Where.Begin) == joinedLineStart(File, Left.Where.Begin);
+    return Item.Done && Item.Rule == Left.Rule &&
+           joinedLineStart(File, Item.Where.Begin) == joinedLineStart(File, Left.Where.Begin);
   });
   return "pending " + Left.Rule + std::string(InPart ? InPartNote : "");
 }
 
 /// Where the mark's list of rules ends, if this run finishes some of its sites.
-std::optional<size_t> placeForInPartNote(const Comment &Mark, const std::vector<Task> &Tasks, const SourceFile &File) {
+std::optional<size_t> placeForInPartNote(const Comment &Mark, const std::vector<Task> &Tasks,
+                                         const SourceFile &File) {
   if (Mark.Says != Verb::Pending || Mark.InPart ||
       std::ranges::none_of(Tasks, [&](const Task &Item) { return Item.Done && Mark.covers(Item); }))
     return std::nullopt;

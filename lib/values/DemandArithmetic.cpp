@@ -145,7 +145,8 @@ void Demands::settleArithmetic(TermId Id, Form Wanted, bool IgnoresSign, const C
   if (allLanes(Id, IsDifference)) {
     demand(Operands[0], Shared, Difference);
     demand(Operands[1], Shared, Difference);
-    return act(Id, IgnoresSign && Shared == Form::Depth ? Step::None : Step::SwapOperands, Form::Plain, Wanted, Difference);
+    return act(Id, IgnoresSign && Shared == Form::Depth ? Step::None : Step::SwapOperands, Form::Plain,
+               Wanted, Difference);
   }
   if (allLanes(Id, SumsToZero)) {
     demandLeaves(Id, {});

@@ -28,7 +28,8 @@ void Demands::restart(llvm::ArrayRef<TermId> Terms) {
 void Demands::demandBits(TermId Id, Bits Added, const Cause &Why) {
   Want &Own = Wants[Id];
   const bool Mirrors = (Added & FormBits & ~bitOf(Form::Plain)) != 0;
-  if ((Why.Kind != Use::Arithmetic || Why.IsGuess || Mirrors) && (!Own.Why || (Mirrors && !(Own.Forms & Added)))) {
+  if ((Why.Kind != Use::Arithmetic || Why.IsGuess || Mirrors) &&
+      (!Own.Why || (Mirrors && !(Own.Forms & Added)))) {
     Own.Why = static_cast<uint32_t>(Causes.size());
     Causes.push_back(Why);
   }
@@ -177,7 +178,9 @@ void Demands::settleChoice(TermId Id, Bits Forced, Cause Why) {
   const llvm::ArrayRef<TermId> Arms = Values.operands(Id).drop_front();
   const Bits Votes = Wants[Id].Votes;
   // Where some arms hold depth and all uses want it, the other arms follow.
-  if (!Forced && natural(Id) == Form::Plain && llvm::any_of(Arms, [&](TermId Arm) { return natural(Arm) != Form::Plain && Votes == bitOf(natural(Arm)); })) {
+  if (!Forced && natural(Id) == Form::Plain && llvm::any_of(Arms, [&](TermId Arm) {
+        return natural(Arm) != Form::Plain && Votes == bitOf(natural(Arm));
+      })) {
     Stored[Id] = {lastFormIn(Votes), Why};
     Changed = true;
     Forced = Votes;
@@ -195,7 +198,9 @@ void Demands::settleChoice(TermId Id, Bits Forced, Cause Why) {
       vote(Chosen, Votes, Why);
     } else if (natural(Id) == Form::Plain) {
       // A texel may be depth in one branch and something else in the other.
-      demand(Chosen, Form::Plain, {.IsGuess = Values.Sources[Plan.Shapes[Chosen].From].Kind == SourceKind::Fetch && Values[Chosen].Width > 1});
+      demand(Chosen, Form::Plain,
+             {.IsGuess = Values.Sources[Plan.Shapes[Chosen].From].Kind == SourceKind::Fetch &&
+                         Values[Chosen].Width > 1});
     } else {
       Cause Matched = Why.Kind == Use::Arithmetic ? Cause{.Kind = Use::Comparison, .Consumer = Id} : Why;
       Matched.From = Plan.Shapes[Id].From;

@@ -26,8 +26,8 @@ using StoredForms = std::map<TermId, StoredForm>;
 /// One pass from the sinks to the sources, which tells each term what form is wanted of it.
 class Demands {
 public:
-  Demands(const Flow &Values, const std::vector<bool> &Live, const Restrictions &Limits,
-          StoredForms &Stored, ValuePlan &Plan)
+  Demands(const Flow &Values, const std::vector<bool> &Live, const Restrictions &Limits, StoredForms &Stored,
+          ValuePlan &Plan)
       : Values(Values), Live(Live), Limits(Limits), Stored(Stored), Plan(Plan), Wants(Values.size()),
         Causes(1) {}
 
@@ -62,7 +62,7 @@ private:
 
   void settleDefine(TermId Id, Bits Forced, const Cause &Why);
   bool isPromotable(TermId Define, const Cause &Why) const;
-  
+
   void settleChoice(TermId Id, Bits Forced, Cause Why);
   void settleSource(TermId Id);
   void settleComparison(TermId Id);

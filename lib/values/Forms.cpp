@@ -12,7 +12,8 @@ static bool isNear(double A, double B) { return std::abs(A - B) < 1e-6; }
 
 bool isUnitW(const Flow &Values, TermId W) {
   const TermId Lane = Values.strip(W);
-  if (Values[Lane].Kind == TermKind::Div && Values.strip(Values.operand(Lane, 0)) == Values.strip(Values.operand(Lane, 1)))
+  if (Values[Lane].Kind == TermKind::Div &&
+      Values.strip(Values.operand(Lane, 0)) == Values.strip(Values.operand(Lane, 1)))
     return true;
   if (Values[Lane].Kind == TermKind::Add && Values.constant(Values.operand(Lane, 1)) == 0.0)
     return isUnitW(Values, Values.operand(Lane, 0));
@@ -32,7 +33,8 @@ static bool isMadeOfConstants(const Flow &Values, TermId Id) {
     return true;
   Id = Values.strip(Id);
   return Values[Id].Kind == TermKind::Constant ||
-         (Values[Id].Kind == TermKind::Choice && Values.constant(Values.operand(Id, 1)) && isMadeOfConstants(Values, Values.operand(Id, 2)));
+         (Values[Id].Kind == TermKind::Choice && Values.constant(Values.operand(Id, 1)) &&
+          isMadeOfConstants(Values, Values.operand(Id, 2)));
 }
 
 static Shape shapeOfLane(const Flow &Values, TermId Id) {
@@ -197,8 +199,11 @@ Shape shapeOf(const Flow &Values, const std::vector<Shape> &Earlier, const std::
   }
   case TermKind::Choice: {
     // A variable that also holds computed values is no depth, unless its uses say so.
-    const auto MayBeDepth = [&](TermId Arm) { return Earlier[Arm].Natural != Form::Plain || isMadeOfConstants(Values, Arm); };
-    return llvm::all_of(Values.operands(Id).drop_front(), MayBeDepth) ? passedOn(Values, Earlier, Id, 1, 2) : Shape();
+    const auto MayBeDepth = [&](TermId Arm) {
+      return Earlier[Arm].Natural != Form::Plain || isMadeOfConstants(Values, Arm);
+    };
+    return llvm::all_of(Values.operands(Id).drop_front(), MayBeDepth) ? passedOn(Values, Earlier, Id, 1, 2)
+                                                                      : Shape();
   }
   case TermKind::Min:
   case TermKind::Max:
@@ -216,8 +221,11 @@ Shape shapeOf(const Flow &Values, const std::vector<Shape> &Earlier, const std::
                                                                                                     : Shape();
   }
   case TermKind::Mix: {
-    const auto MayBeDepth = [&](TermId End) { return Earlier[End].Natural != Form::Plain || Values.constant(End); };
-    return llvm::all_of(Values.operands(Id).take_front(2), MayBeDepth) ? passedOn(Values, Earlier, Id, 0, 2) : Shape();
+    const auto MayBeDepth = [&](TermId End) {
+      return Earlier[End].Natural != Form::Plain || Values.constant(End);
+    };
+    return llvm::all_of(Values.operands(Id).take_front(2), MayBeDepth) ? passedOn(Values, Earlier, Id, 0, 2)
+                                                                       : Shape();
   }
   default:
     return Current.isArithmetic() ? shapeOfArithmetic(Values, Earlier, Id) : Shape();

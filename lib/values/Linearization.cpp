@@ -21,7 +21,8 @@ std::optional<DistanceCurve> curveOf(const Flow &Values, TermId Distance, TermId
     if (Current.Kind == TermKind::Read || Current.Kind == TermKind::Constant) {
       NamesNear |= namesNearPlane(Current.Origin.text());
       NamesFar |= namesFarPlane(Current.Origin.text());
-      if (Values.strip(Id) == Depth && (namesNearPlane(Current.Origin.text()) || namesFarPlane(Current.Origin.text())))
+      if (Values.strip(Id) == Depth &&
+          (namesNearPlane(Current.Origin.text()) || namesFarPlane(Current.Origin.text())))
         return true;
     }
     if (Current.Kind == TermKind::Constant || (Current.Kind == TermKind::Lane && Id != Depth))

@@ -112,6 +112,10 @@ void Speller::convertLane(TermId Id, const Action &Planned, Spelling &Out) const
     throw Unspellable{"only one lane of this vector holds depth"};
   const bool IsShader = At.unit().isShader();
   const auto WOf = [&](Node Vector) {
+    const Term &Stored = Values[Current.Kind == TermKind::Read ? Values.operand(Id, 0) : 0];
+    if (Current.Width < 4 && Vector.is(Op::Member) && isSwizzle(Vector.text()) && Stored.Width == 4 &&
+        Stored.Lane == 2)
+      return std::optional(Phrase::of(Vector[0]).member("w"));
     return Current.Width == 4 ? std::optional(component(Vector, 3)) : std::nullopt;
   };
 

@@ -272,7 +272,9 @@ std::optional<Phrase> Speller::spellStep(TermId Id, const Action &Planned, Spell
     break;
   case Step::SwapOperands: {
     const Phrase Swapped = Phrase::binary(Phrase::of(exact(At[1])), '-', Phrase::of(exact(At[0])));
-    return isHalved(Plan.Shapes[Values.operand(Id, 0)].Natural) ? Phrase::binary(NumberStyle(At)(2), '*', Swapped) : Swapped;
+    return isHalved(Plan.Shapes[Values.operand(Id, 0)].Natural)
+               ? Phrase::binary(NumberStyle(At)(2), '*', Swapped)
+               : Swapped;
   }
   case Step::Negate:
     return Phrase::of(exact(At)).negated();

@@ -150,14 +150,16 @@ void Tracer::linkStagesByType() {
       ByFolder[llvm::sys::path::parent_path(Shader->path())].push_back(Shader);
   const auto Feeds = [&](const Unit *Earlier, const Unit *Later, Stage Giving) {
     return llvm::any_of(EntryPoints[Earlier], [&](const EntryPoint &Giver) {
-      return Giver.Start.ShaderStage == Giving && llvm::any_of(EntryPoints[Later], [&](const EntryPoint &Taker) {
-        return takesOutputOf(Taker.Start.Function, Giver.Start.Function);
-      });
+      return Giver.Start.ShaderStage == Giving &&
+             llvm::any_of(EntryPoints[Later], [&](const EntryPoint &Taker) {
+               return takesOutputOf(Taker.Start.Function, Giver.Start.Function);
+             });
     });
   };
   for (const auto &Folder : ByFolder)
     for (const Unit *Later : Folder.second)
-      if (llvm::none_of(EntryPoints[Later], [](const EntryPoint &Point) { return Point.Start.ShaderStage == Stage::Vertex; }))
+      if (llvm::none_of(EntryPoints[Later],
+                        [](const EntryPoint &Point) { return Point.Start.ShaderStage == Stage::Vertex; }))
         for (const Unit *First : Folder.second)
           if (Feeds(First, Later, Stage::Vertex) && !Feeds(First, First, Stage::Vertex)) {
             StagesInOtherFiles[First].push_back(Later);
@@ -172,7 +174,8 @@ void Tracer::evaluateEntryPoint(EntryPoint &Point) {
   std::vector<const Unit *> Partners = Own == Stage::Compute ? std::vector<const Unit *>() : Pipeline(Shader);
   // A file with a first stage and more is a pipeline of its own, and so is another like it.
   const auto Starts = [&](const Unit *Each) {
-    return llvm::any_of(EntryPoints[Each], [](const EntryPoint &Other) { return Other.Start.ShaderStage == Stage::Vertex; });
+    return llvm::any_of(EntryPoints[Each],
+                        [](const EntryPoint &Other) { return Other.Start.ShaderStage == Stage::Vertex; });
   };
   if (EntryPoints[&Shader].size() > 1 && Starts(&Shader))
     llvm::erase_if(Partners, Starts);

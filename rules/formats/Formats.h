@@ -8,9 +8,9 @@ namespace revz {
 
 struct FormatUse {
   Node Name;
-  std::string Float;                 ///< Replaces its last identifier.
+  std::string Float;                  ///< Replaces its last identifier.
   const TableEntry *Family = nullptr; ///< The formats of one family must change together.
-  bool IsView = false;               ///< A typeless resource's or a shader view's format.
+  bool IsView = false;                ///< A typeless resource's or a shader view's format.
 };
 
 struct FormatUses {

@@ -11,13 +11,15 @@ namespace revz {
 
 static bool includesAny(const std::vector<Node> &Includes, const std::vector<std::string> &Parts) {
   return llvm::any_of(Includes, [&](Node Include) {
-    return llvm::any_of(Parts, [&](const std::string &Part) { return llvm::StringRef(Include.text()).contains(Part); });
+    return llvm::any_of(
+        Parts, [&](const std::string &Part) { return llvm::StringRef(Include.text()).contains(Part); });
   });
 }
 
 static bool isCalledIn(const Unit &Host, const std::vector<std::string> &Patterns) {
   return llvm::any_of(Patterns, [&](const std::string &Pattern) {
-    return llvm::any_of(expandNames(Pattern), [&](const std::string &Name) { return !Host.named(Name).empty(); });
+    return llvm::any_of(expandNames(Pattern),
+                        [&](const std::string &Name) { return !Host.named(Name).empty(); });
   });
 }
 
@@ -27,11 +29,13 @@ ClipControl::ClipControl(Analysis &Run, const GlSetup &Setup, Node Place)
     llvm::append_range(Includes, Host->root().children(Op::Include));
   for (const ApiTable &Table : Run.shared<ProjectApis>().tables())
     for (const TableEntry &Library : Table.section("gl-library"))
-      if (includesAny(Includes, Library.list("includes")) || isCalledIn(Place.unit(), Library.list("loads")) ||
-          isCalledIn(Place.unit(), Library.list("binds")))
+      if (includesAny(Includes, Library.list("includes")) ||
+          isCalledIn(Place.unit(), Library.list("loads")) || isCalledIn(Place.unit(), Library.list("binds")))
         Libraries.push_back(&Library);
-  const bool HasDesktop = includesAny(Includes, {"glew.h", "gl3w.h", "GL/gl", "glad/gl.h", "glad.h", "opengl.h"});
-  IsEmbedded = mentions(Setup.Start.text(), {"gles"}) || (!HasDesktop && includesAny(Includes, {"GLES", "gles"}));
+  const bool HasDesktop =
+      includesAny(Includes, {"glew.h", "gl3w.h", "GL/gl", "glad/gl.h", "glad.h", "opengl.h"});
+  IsEmbedded =
+      mentions(Setup.Start.text(), {"gles"}) || (!HasDesktop && includesAny(Includes, {"GLES", "gles"}));
   const bool DeclaresAll = fromLibrary("declares") == "all";
   IsDeclared = !IsEmbedded && (DeclaresAll || isCore() || headersDeclareIt());
   IsDirect = !IsEmbedded && (DeclaresAll || isCore());
@@ -40,8 +44,9 @@ ClipControl::ClipControl(Analysis &Run, const GlSetup &Setup, Node Place)
 std::string ClipControl::fromLibrary(std::string_view Key) const {
   for (const TableEntry *Library : Libraries)
     if (!Library->text(Key).empty())
-      return fillIn(Library->text(Key), {{"{function}", IsEmbedded ? "glClipControlEXT" : "glClipControl"},
-                                         {"{extension}", IsEmbedded ? "GL_EXT_clip_control" : "GL_ARB_clip_control"}});
+      return fillIn(Library->text(Key),
+                    {{"{function}", IsEmbedded ? "glClipControlEXT" : "glClipControl"},
+                     {"{extension}", IsEmbedded ? "GL_EXT_clip_control" : "GL_ARB_clip_control"}});
   return {};
 }
 
@@ -49,20 +54,25 @@ std::string ClipControl::fromLibrary(std::string_view Key) const {
 bool ClipControl::isCore() const {
   return llvm::all_of(Setup.Programs, [&](unsigned Program) {
     const std::vector<Node> Calls =
-        callsIn(Run, {Program}, {"glCreateBuffers", "glCreateTextures", "glCreateFramebuffers", "glCreateVertexArrays",
-                                 "glCreateRenderbuffers", "glBindTextureUnit"});
+        callsIn(Run, {Program},
+                {"glCreateBuffers", "glCreateTextures", "glCreateFramebuffers", "glCreateVertexArrays",
+                 "glCreateRenderbuffers", "glBindTextureUnit"});
     // A context of an older version may have those through an extension.
     const auto AsksForLess = [&](Node Hint) {
       const double Version = Run.Code.constantOf(Hint.argument(1)).value_or(0);
-      return mentions(Hint.argument(0).text(), {"major"}) ? Version < 4
-                                                          : mentions(Hint.argument(0).text(), {"minor"}) && Version < 5;
+      return mentions(Hint.argument(0).text(), {"major"})
+                 ? Version < 4
+                 : mentions(Hint.argument(0).text(), {"minor"}) && Version < 5;
     };
-    return !Calls.empty() && llvm::none_of(callsIn(Run, {Program}, {"glfwWindowHint", "SDL_GL_SetAttribute"}), AsksForLess);
+    return !Calls.empty() &&
+           llvm::none_of(callsIn(Run, {Program}, {"glfwWindowHint", "SDL_GL_SetAttribute"}), AsksForLess);
   });
 }
 
 bool ClipControl::headersDeclareIt() const {
-  const auto Declares = [](const std::string &Text) { return Text.find("PFNGLCLIPCONTROLPROC") != std::string::npos; };
+  const auto Declares = [](const std::string &Text) {
+    return Text.find("PFNGLCLIPCONTROLPROC") != std::string::npos;
+  };
   return llvm::any_of(Includes, [&](Node Include) {
     if (!mentions(Include.text(), {"glad", "glcorearb", "glext"}))
       return false;
@@ -83,11 +93,13 @@ std::string ClipControl::function(const std::string &Name) const {
   });
   if (!Sibling || Sibling[0].is(Op::Empty) || Sibling.has(FromMacro))
     return Name;
-  return std::string(Run.Files.text({Sibling.span().Path, Sibling.span().Begin, Sibling.token().Begin})) + Name;
+  return std::string(Run.Files.text({Sibling.span().Path, Sibling.span().Begin, Sibling.token().Begin})) +
+         Name;
 }
 
 std::string ClipControl::clearDepth(const std::string &Value) const {
-  const bool HasOnlyFloatForm = IsEmbedded || (!fromLibrary("needs").empty() && !includesAny(Includes, {"Functions_"}));
+  const bool HasOnlyFloatForm =
+      IsEmbedded || (!fromLibrary("needs").empty() && !includesAny(Includes, {"Functions_"}));
   return Style.call(function(HasOnlyFloatForm ? "glClearDepthf" : "glClearDepth"),
                     HasOnlyFloatForm ? fillIn(Value, {{".0", ".0f"}}) : Value);
 }
@@ -100,8 +112,11 @@ std::string ClipControl::call(const std::string &Mode) const {
   if (!IsDeclared) {
     const std::string Convention = fromLibrary("convention");
     Type = "ClipControlProc";
-    Lines = "typedef void (" + (!Convention.empty() ? Convention : IsEmbedded ? "GL_APIENTRY" : "APIENTRY") + " *" +
-            Type + ")(GLenum origin, GLenum depth);\n";
+    Lines = "typedef void (" +
+            (!Convention.empty() ? Convention
+             : IsEmbedded        ? "GL_APIENTRY"
+                                 : "APIENTRY") +
+            " *" + Type + ")(GLenum origin, GLenum depth);\n";
   }
   const std::string Declared = Place.unit().info().Lang == Language::C ? Type : "auto";
   return Lines + Declared + " clipControl = (" + Type + ")" + fromLibrary("lookup") + ";\n" +
@@ -113,10 +128,12 @@ static std::optional<std::string> ownFailure(Analysis &Run, Node Handler, const 
   const Node Body = Handler[1];
   const Node Text = findIn(Body, [](Node Part) { return Part.is(Op::String); });
   const Node Last = Body.is(Op::Block) ? Body[Body.size() - 1] : Body;
-  const bool Exits = Last.is(Op::Return) || Last.is(Op::Unary, "throw") || mentions(Last.text(), {"exit", "abort", "fatal"});
+  const bool Exits =
+      Last.is(Op::Return) || Last.is(Op::Unary, "throw") || mentions(Last.text(), {"exit", "abort", "fatal"});
   const auto SaysMore = [&](Node Part) {
     return Part.has(FromMacro) || (Part != Text && Part.is(Op::String)) ||
-           (Part.is(Op::Call) && mentions(Part.text(), {"geterror"})) || (Part == Text && mentions(Part.text(), {"%", "{"}));
+           (Part.is(Op::Call) && mentions(Part.text(), {"geterror"})) ||
+           (Part == Text && mentions(Part.text(), {"%", "{"}));
   };
   if (!Text || !Exits || findIn(Body, SaysMore))
     return std::nullopt;
@@ -148,8 +165,8 @@ std::string ClipControl::guard(std::vector<Edit> &Edits) const {
   const std::string Test = fromLibrary("test"), Lookup = fromLibrary("lookup");
   if (isCore() || (Test.empty() && Lookup.empty()))
     return {};
-  const std::string Message =
-      IsEmbedded ? "Reverse-Z needs GL_EXT_clip_control" : "Reverse-Z needs OpenGL 4.5 or GL_ARB_clip_control";
+  const std::string Message = IsEmbedded ? "Reverse-Z needs GL_EXT_clip_control"
+                                         : "Reverse-Z needs OpenGL 4.5 or GL_ARB_clip_control";
   return Style.block("if (!" + (Test.empty() ? Lookup : Test) + ")", failure(Message, Edits)) + "\n";
 }
 
@@ -159,7 +176,8 @@ std::string ClipControl::doubt() const {
   if (!IsDirect && fromLibrary("lookup").empty())
     return "Load glClipControl as the program loads its other functions, and stop if the driver lacks it.";
   if (!isCore() && fromLibrary("test").empty())
-    return "Also test for OpenGL 4.5 or GL_ARB_clip_control: a function's address does not show that it works.";
+    return "Also test for OpenGL 4.5 or GL_ARB_clip_control: a function's address does not show that it "
+           "works.";
   return {};
 }
 

@@ -15,7 +15,8 @@ bool enablesDepthTest(Node Call) {
 bool clearsDepth(Node Call) {
   // A mask in a variable may hold any bit.
   return Call.is(Op::Call, "glClear") && findIn(Call.argument(0), [](Node Part) {
-           return Part.size() == 0 && (Part.text() == "GL_DEPTH_BUFFER_BIT" || !Part.text().starts_with("GL_"));
+           return Part.size() == 0 &&
+                  (Part.text() == "GL_DEPTH_BUFFER_BIT" || !Part.text().starts_with("GL_"));
          });
 }
 
@@ -24,7 +25,8 @@ std::vector<Node> callsIn(const Analysis &Run, const std::vector<unsigned> &Prog
   std::vector<Node> Calls;
   for (const std::string_view Function : Functions)
     for (const Node Call : Run.Code.named(Function))
-      if (Call.is(Op::Call) && llvm::any_of(Programs, [&](unsigned Each) { return Run.Linked.isIn(Call.unit(), Each); }))
+      if (Call.is(Op::Call) &&
+          llvm::any_of(Programs, [&](unsigned Each) { return Run.Linked.isIn(Call.unit(), Each); }))
         Calls.push_back(Call);
   return Calls;
 }
@@ -40,7 +42,8 @@ static void sortIntoPrograms(const Analysis &Run, Node Call, CallsByProgram &Cal
 static CallsByProgram libraryCalls(Analysis &Run, std::string_view Key) {
   CallsByProgram Calls;
   const auto ReleasesContext = [](Node Call) {
-    return isOneOf(Call[Call.size() - 1].text(), {"nullptr", "NULL", "0", "EGL_NO_CONTEXT"}) && Call.size() > 1;
+    return isOneOf(Call[Call.size() - 1].text(), {"nullptr", "NULL", "0", "EGL_NO_CONTEXT"}) &&
+           Call.size() > 1;
   };
   for (const ApiTable &Table : Run.shared<ProjectApis>().tables())
     for (const TableEntry &Library : Table.section("gl-library"))
@@ -68,7 +71,8 @@ static bool isConditionallyCompiled(Node Statement) {
 
 static bool callsOpenGl(Node Statement) {
   return !!findIn(Statement, [](Node Call) {
-    return Call.is(Op::Call) && (Call.text() == "glEnable" || Call.text() == "glClear" || Call.text() == "glDepthFunc");
+    return Call.is(Op::Call) &&
+           (Call.text() == "glEnable" || Call.text() == "glClear" || Call.text() == "glDepthFunc");
   });
 }
 
@@ -80,10 +84,12 @@ static bool setsDepthState(Node Statement) {
 /// The state is best read next to the program's own depth state, if nothing on the way there could use it.
 static void moveToDepthState(const Program &Code, GlSetup &Setup) {
   const auto MayUseState = [&](Node Part) {
-    return Part.is(Op::Loop) || (Part.is(Op::Call) && (Part.text() == "glClear" || mentions(Part.text(), {"draw"}) ||
-                                                       !Code.calleesOf(Part).empty()));
+    return Part.is(Op::Loop) ||
+           (Part.is(Op::Call) &&
+            (Part.text() == "glClear" || mentions(Part.text(), {"draw"}) || !Code.calleesOf(Part).empty()));
   };
-  for (Node Next = nextStatement(Setup.Statement); Next && !findIn(Next, MayUseState); Next = nextStatement(Next)) {
+  for (Node Next = nextStatement(Setup.Statement); Next && !findIn(Next, MayUseState);
+       Next = nextStatement(Next)) {
     if (setsDepthState(Next) && !isConditionallyCompiled(Next)) {
       Setup.Statement = Next;
       Setup.GoesBefore = true;
@@ -126,7 +132,8 @@ static bool runsOnce(Node Place) {
   const Node Function = Place.enclosing(Op::Function);
   const bool IsConstructor = Function.detail().empty();
   return Place.parent().parent() == Function &&
-         (IsConstructor || mentions(Function.text(), {"init", "setup", "start", "create", "configure", "main"}));
+         (IsConstructor ||
+          mentions(Function.text(), {"init", "setup", "start", "create", "configure", "main"}));
 }
 
 /// With no known loader, OpenGL is surely up where the program first sets depth state.
@@ -143,7 +150,8 @@ static std::optional<GlSetup> setupAtDepthState(const std::vector<Node> &Calls, 
   return Setup;
 }
 
-static std::vector<GlSetup> setupsOfProgram(const Program &Code, std::vector<Node> Loads, const std::vector<Node> &Binds,
+static std::vector<GlSetup> setupsOfProgram(const Program &Code, std::vector<Node> Loads,
+                                            const std::vector<Node> &Binds,
                                             const std::vector<Node> &DepthCalls) {
   std::vector<GlSetup> Setups;
   // In Qt every class that calls OpenGL loads it, and one function starts the context.

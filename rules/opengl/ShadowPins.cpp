@@ -16,7 +16,8 @@ static bool bindsTarget(Node Call) {
 /// The statements from a bind up to the next one, or to the end of its block.
 static std::vector<Node> passFrom(Node Bind) {
   std::vector<Node> Pass{Bind};
-  for (size_t At = Bind.indexInParent() + 1; At < Bind.parent().size() && !findIn(Bind.parent()[At], bindsTarget); ++At)
+  for (size_t At = Bind.indexInParent() + 1;
+       At < Bind.parent().size() && !findIn(Bind.parent()[At], bindsTarget); ++At)
     Pass.push_back(Bind.parent()[At]);
   return Pass;
 }
@@ -39,13 +40,15 @@ static Edit defineSwitch(Analysis &Run, const GlSetup &Setup, const ClipControl 
   while (!Declaration.parent().is(Op::File) && !Declaration.parent().is(Op::Namespace))
     Declaration = Declaration.parent();
   const std::string Tests = startsWithLessOrEqual(Setup) ? "GL_GEQUAL : GL_LEQUAL" : "GL_GREATER : GL_LESS";
-  const std::string Body =
-      Clip.call("reversed ? " + Clip.mode(ClipRange::ZeroToOne) + " : " + Clip.mode(ClipRange::MinusOneToOne)) + "\n" +
-      Clip.clearDepth("reversed ? 0.0 : 1.0") + "\n" + Clip.style().call("glDepthFunc", "reversed ? " + Tests);
-  return insertBefore(Declaration,
-                      "// The scene's depth is reversed, and that of shadow maps is forward.\n" +
-                          Clip.style().block("static void " + std::string(SwitchName) + "(GLboolean reversed)", Body) + "\n",
-                      Run.Files);
+  const std::string Body = Clip.call("reversed ? " + Clip.mode(ClipRange::ZeroToOne) + " : " +
+                                     Clip.mode(ClipRange::MinusOneToOne)) +
+                           "\n" + Clip.clearDepth("reversed ? 0.0 : 1.0") + "\n" +
+                           Clip.style().call("glDepthFunc", "reversed ? " + Tests);
+  return insertBefore(
+      Declaration,
+      "// The scene's depth is reversed, and that of shadow maps is forward.\n" +
+          Clip.style().block("static void " + std::string(SwitchName) + "(GLboolean reversed)", Body) + "\n",
+      Run.Files);
 }
 
 void pinShadowPasses(Analysis &Run, const GlSetup &Setup) {
@@ -60,14 +63,16 @@ void pinShadowPasses(Analysis &Run, const GlSetup &Setup) {
       continue;
     const ClipControl Clip(Run, Setup, Bind);
     const auto [Switch, IsNew] = Switches.try_emplace(&Bind.unit(), defineSwitch(Run, Setup, Clip, Bind));
-    Site Found{.Rule = "clip-range",
-               .Where = Bind.span(),
-               .Message = "this shadow pass shares OpenGL's clip range, clear value and depth test with the scene",
-               .Advice = Clip.doubt(),
-               .Edits = {Switch->second, insertAfter(Bind, Clip.style().call(SwitchName, "GL_FALSE"), Run.Files),
-                         insertAfter(Pass.back(), Clip.style().call(SwitchName, "GL_TRUE"), Run.Files)}};
+    Site Found{
+        .Rule = "clip-range",
+        .Where = Bind.span(),
+        .Message = "this shadow pass shares OpenGL's clip range, clear value and depth test with the scene",
+        .Advice = Clip.doubt(),
+        .Edits = {Switch->second, insertAfter(Bind, Clip.style().call(SwitchName, "GL_FALSE"), Run.Files),
+                  insertAfter(Pass.back(), Clip.style().call(SwitchName, "GL_TRUE"), Run.Files)}};
     const auto MayDraw = [&](Node Call) {
-      return Call.is(Op::Call) && (mentions(Call.text(), {"draw", "render"}) || !Run.Code.calleesOf(Call).empty());
+      return Call.is(Op::Call) &&
+             (mentions(Call.text(), {"draw", "render"}) || !Run.Code.calleesOf(Call).empty());
     };
     if (!Clears || !holds(Pass, MayDraw) || holds(Pass, [](Node Part) { return Part.is(Op::Return); }))
       Found.Advice = "Switch to forward depth where the shadow pass begins, and back wherever it ends.";

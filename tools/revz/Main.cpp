@@ -65,8 +65,9 @@ void addCheck(CLI::App &App, Exit &Status) {
                   "  revz check --format sarif > revz.sarif\n\n"
                   "Exit status: 0 clean, 1 errors or warnings, 2 could not run.");
   Command->callback([Options, &Status] {
- Options->Input.OffersEdits = Options->Write || Options->Diff || Options->Format == "sarif";
- Status = runCheck(*Options); });
+    Options->Input.OffersEdits = Options->Write || Options->Diff || Options->Format == "sarif";
+    Status = runCheck(*Options);
+  });
 }
 
 void addMigrate(CLI::App &App, Exit &Status) {
@@ -99,8 +100,9 @@ void addMigrate(CLI::App &App, Exit &Status) {
                   "  revz migrate --format markdown -o reverse-z.patch > checklist.md\n\n"
                   "Exit status: 0 complete, 1 work is left for a person, 2 could not run.");
   Command->callback([Options, &Status] {
- Options->Input.OffersEdits = true;
- Status = runMigrate(*Options); });
+    Options->Input.OffersEdits = true;
+    Status = runMigrate(*Options);
+  });
 }
 
 void addExplain(CLI::App &App, Exit &Status) {

@@ -44,9 +44,12 @@ using Steps = std::vector<std::string>;
 
 static Steps stepsAfterWriting(const Migration &Plan) {
   Steps Next;
-  const auto IsGuess = [](const Task &Item) { return Item.spoilsPicture() && Item.Confidence == Fix::Review; };
+  const auto IsGuess = [](const Task &Item) {
+    return Item.spoilsPicture() && Item.Confidence == Fix::Review;
+  };
   if (Plan.spoilers() > 0)
-    Next.emplace_back("Resolve the sites that are left and remove their `revz: pending` marks. `revz check` lists them.");
+    Next.emplace_back(
+        "Resolve the sites that are left and remove their `revz: pending` marks. `revz check` lists them.");
   if (std::ranges::any_of(Plan.Tasks, IsGuess))
     Next.emplace_back("For the marks that remain, `revz migrate --unsafe --write` applies the guesses.");
   if (Plan.spoilers() == 0 ? Plan.leavesWork() : !Plan.Gaps.empty())
@@ -55,7 +58,8 @@ static Steps stepsAfterWriting(const Migration &Plan) {
   return Next;
 }
 
-static Steps nextStepsOf(const Migration &Plan, const MigrateOptions &Options, const Run &State, bool Written) {
+static Steps nextStepsOf(const Migration &Plan, const MigrateOptions &Options, const Run &State,
+                         bool Written) {
   if (Plan.Changes.empty() && !Plan.leavesWork())
     return Plan.AlreadyReversed ? Steps{"`revz check` finds what is still forward."} : Steps{};
   if (Plan.Changes.empty() || Written)
@@ -67,7 +71,8 @@ static Steps nextStepsOf(const Migration &Plan, const MigrateOptions &Options, c
             (Plan.isWhole() || Plan.AlreadyReversed ? "" : " --partial") + "` to make the changes."};
   const std::string &Root = State.Tree->root();
   Steps Next = stepsAfterWriting(Plan);
-  Next.insert(Next.begin(), "Apply " + Options.Output + " with `git apply`" + (realPath(".") == Root ? "." : " in " + Root + "."));
+  Next.insert(Next.begin(), "Apply " + Options.Output + " with `git apply`" +
+                                (realPath(".") == Root ? "." : " in " + Root + "."));
   return Next;
 }
 

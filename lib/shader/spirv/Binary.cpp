@@ -49,7 +49,9 @@ std::optional<SpirvOrigin> originOfSpirv(std::string_view Bytes) {
   if (Words[0] != spv::MagicNumber)
     return std::nullopt;
 
-  SpirvOrigin Origin{.IsFromShaderc = Words[2] >> 16 == ShadercGenerator, .IsFromSlang = Words[2] >> 16 == SlangGenerator, .MinorVersion = Words[1] >> 8 & 0xFF};
+  SpirvOrigin Origin{.IsFromShaderc = Words[2] >> 16 == ShadercGenerator,
+                     .IsFromSlang = Words[2] >> 16 == SlangGenerator,
+                     .MinorVersion = Words[1] >> 8 & 0xFF};
   std::map<uint32_t, std::string> Strings;
   forEachInstruction(Words, [&](const spv_parsed_instruction_t &Parsed) {
     if (Parsed.opcode == spv::OpString) {
