@@ -111,7 +111,7 @@ TEST(Cache, ParsesOnlyWhatAChangeReaches) {
   // Enough files for the cache to bundle them.
   for (int Number = 0; Number < 40; ++Number)
     Folder.write("pass" + std::to_string(Number) + ".cpp", Pass);
-  Analyzed{Folder};
+  const Analyzed Cold(Folder);
   const auto ExpectParses = [&](size_t Count, const ProjectOptions &Options = {}) {
     const Analyzed Cached(Folder, Options);
     ProjectOptions Fresh = Options;

@@ -89,7 +89,7 @@ std::vector<std::string> GitTree::stagedPaths() const {
       git_index *const Other = Listed == Staged ? Committed : Staged;
       // Where nothing was added or deleted, the two lists are in step.
       const git_index_entry *Beside = Other ? git_index_get_byindex(Other, At) : nullptr;
-      if (haveSameContents(&File, Beside) && std::string_view(File.path) == Beside->path)
+      if (Beside && haveSameContents(&File, Beside) && std::string_view(File.path) == Beside->path)
         continue;
       if (isWithin(File.path, Prefix) && isStaged(relativePath(File.path, Prefix)))
         Paths.insert(relativePath(File.path, Prefix));
