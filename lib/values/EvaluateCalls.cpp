@@ -192,6 +192,8 @@ Value Evaluator::opaqueCall(Node Call, const Arguments &Given, const Value &Rece
   for (const Value &Argument : Given)
     Operands.append(flatten(Argument));
   sink(SinkKind::Escape, Call.text(), Call, Operands);
+  if (Plan.Scope && !Given.empty())
+    Out.Unfollowed.push_back(Call);
 
   for (size_t Index = 0; Index < Given.size(); ++Index)
     if (const Node Argument = withoutCasts(Call.argument(Index));

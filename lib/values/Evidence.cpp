@@ -165,6 +165,23 @@ void Evidence::fromPyramids() {
   }
 }
 
+/// A texture that is tested against a z that no projection made may hold distances, whatever it is called.
+void Evidence::doubtDistances() {
+  std::set<std::pair<std::string_view, std::string_view>> Doubted;
+  for (const auto &[Texel, Other] : ComparedLanes) {
+    const llvm::SmallVector<Carrier, 4> Parts =
+        sourceOf(Texel).DepthLanes ? factorsOf(Values, Other) : llvm::SmallVector<Carrier, 4>();
+    if (llvm::any_of(Parts, [&](const Carrier &Each) { return isClipZ(Each.Lane); }) &&
+        llvm::none_of(Parts, [&](const Carrier &Each) {
+          return sourceOf(Each.Lane).IsClip || sourceOf(Each.Lane).DepthLanes;
+        }))
+      Doubted.insert(resourceKey(sourceOf(Texel)));
+  }
+  for (Source &From : Values.Sources)
+    if (From.DepthLanes && Doubted.contains(resourceKey(From)))
+      From.Trust = std::min(From.Trust, Fix::Review);
+}
+
 void Evidence::weigh() {
   std::vector<TermId> Divisions, Pairs;
   for (TermId Id = 1; Id < Values.size(); ++Id) {
@@ -207,10 +224,7 @@ void Evidence::weigh() {
   shareBetweenUses();
   fromNames();
   fromPyramids();
-  // A texture that is tested against view-space z may hold distances, whatever its name or format.
-  for (Source &From : Values.Sources)
-    if (From.DepthLanes && ComparedWithDistances.contains(resourceKey(From)))
-      From.Trust = std::min(From.Trust, Fix::Review);
+  doubtDistances();
   for (Source &From : llvm::drop_begin(Values.Sources))
     if (From.matters() && From.DepthSpace == Space::Scene)
       From.DepthSpace = isShadowName(From.Name)          ? Space::Shadow

@@ -43,6 +43,7 @@ private:
   void fromCopies();
   void fromPyramids();
   void fromNames();
+  void doubtDistances();
   bool steersItsOwnLookup(const Source &Texture) const;
   void shareBetweenUses();
   void shareBetweenContexts();
@@ -54,7 +55,7 @@ private:
   const Links &Linked;
   bool ExpectsZeroToOne;
   std::map<Span, std::optional<bool>> FilledFromProjection;
-  std::set<std::pair<std::string_view, std::string_view>> ComparedWithDistances;
+  std::vector<std::pair<TermId, TermId>> ComparedLanes; ///< A texel, and what it is compared with.
   std::set<SourceId> Divided;
   std::set<SourceId> Excluded; ///< Known to hold something else.
 };

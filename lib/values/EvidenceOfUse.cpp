@@ -155,6 +155,8 @@ void Evidence::fromComparison(TermId Id) {
     for (const Carrier &Stored : Sides[Side]) {
       if (!mayBeDepth(Stored.Lane) || Stored.Scaled)
         continue;
+      if (Values[Id].Kind == TermKind::Compare)
+        ComparedLanes.emplace_back(Stored.Lane, Values.operand(Id, 1 - Side));
       for (const Carrier &Other : Sides[1 - Side]) {
         Source &Texture = sourceOf(Stored.Lane), &Position = sourceOf(Other.Lane);
         const bool IsMatrixProduct = Position.Kind == SourceKind::Transform;
@@ -174,9 +176,6 @@ void Evidence::fromComparison(TermId Id) {
                    (((Position.DepthLanes >> Values[Other.Lane].Lane) & 1) ||
                     (Position.IsClip && isClipZ(Other.Lane) && Other.Divided))) {
           markDepth(Stored.Lane, Position.Trust, At, "it is compared with another depth");
-        } else if (IsMatrixProduct && isClipZ(Other.Lane) && !Position.IsClip &&
-                   !(Position.Hints & Projects) && Values[Id].Kind == TermKind::Compare) {
-          ComparedWithDistances.insert(resourceKey(Texture));
         } else if (Position.IsClip && isClipZ(Other.Lane) && Other.Divided && namesRawDepth(Texture.Name)) {
           markDepth(Stored.Lane, Position.Trust, At, "it is compared with a projected z");
           markDepthOfClip(Other, At, "its z is compared with stored depth");
@@ -201,7 +200,8 @@ void Evidence::fromLinearization(TermId Id) {
         Curve->Direction != Polarity::Unknown &&
         (Curve->IsInfinite ? Curve->NamesNear && IsNamed
                            : (Curve->NamesNear && Curve->NamesFar) || (IsNamed && !IsParameter));
-    if (Curve->SpansPlanes || IsShaped)
+    if ((Curve->SpansPlanes || IsShaped) &&
+        (From.Kind != SourceKind::Foreign || IsNamed || Values.unitOf(Id).isShader()))
       markDepth(Each.Lane, Fix::Exact, Values[Id].Origin, "it is turned into a distance");
   }
 }

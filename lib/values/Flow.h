@@ -152,6 +152,7 @@ public:
   std::vector<Sink> Sinks;
   std::vector<Entry> Entries;
   std::vector<Gap> Gaps;
+  std::vector<Node> Unfollowed; ///< Calls in shaders whose function was not in view in any context.
 
 private:
   std::vector<TermId> Operands;

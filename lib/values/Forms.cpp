@@ -31,10 +31,13 @@ Shape leafShape(TermId Id, Form Natural, SourceId From) {
 static bool isMadeOfConstants(const Flow &Values, TermId Id) {
   if (Values[Id].Kind == TermKind::Lane && Values.sourceOf(Id).Kind == SourceKind::Uniform)
     return true;
+  const auto IsConstant = [&](TermId Part) {
+    Part = Values.strip(Part);
+    return Values.constant(Values[Part].Kind == TermKind::Bits ? Values.operand(Part, 0) : Part).has_value();
+  };
   Id = Values.strip(Id);
-  return Values[Id].Kind == TermKind::Constant ||
-         (Values[Id].Kind == TermKind::Choice && Values.constant(Values.operand(Id, 1)) &&
-          isMadeOfConstants(Values, Values.operand(Id, 2)));
+  return IsConstant(Id) || (Values[Id].Kind == TermKind::Choice && IsConstant(Values.operand(Id, 1)) &&
+                            isMadeOfConstants(Values, Values.operand(Id, 2)));
 }
 
 static Shape shapeOfLane(const Flow &Values, TermId Id) {

@@ -117,13 +117,15 @@ std::vector<TermId> Planner::termsAtEdits() const {
     if (Values[Id].Origin && (Planned.Core != Step::Keep || Planned.From != Planned.To))
       Starts.insert(std::get<1>(*Edited.insert(placeOf(Values[Id])).first));
   std::vector<TermId> Sharing;
-  for (const Group &Part : Groups)
-    for (const TermId Id : Part.Terms) {
-      const NodeData &At = Values[Id].Origin.data();
-      if (Pass.isReached(Id) && Starts.contains((At.Flags & Inexact ? At.Token : At.Whole).Begin) &&
-          Edited.contains(placeOf(Values[Id])))
-        Sharing.push_back(Id);
-    }
+  for (TermId Id = 1; Id < Values.size(); ++Id) {
+    // A group with no depth is not planned, and needs all its text as it is.
+    if (!Live[Id] || (Groups[GroupOfEntry[Values[Id].EntryId]].Matters && !Pass.isReached(Id)))
+      continue;
+    const NodeData &At = Values[Id].Origin.data();
+    if (Starts.contains((At.Flags & Inexact ? At.Token : At.Whole).Begin) &&
+        Edited.contains(placeOf(Values[Id])))
+      Sharing.push_back(Id);
+  }
   return Sharing;
 }
 

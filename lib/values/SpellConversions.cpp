@@ -87,8 +87,12 @@ bool Speller::allUsesAgree(TermId Id, const Action &Planned) const {
 void Speller::convertConstant(TermId Id, const Action &Planned, Spelling &Out) const {
   const Node Literal = Values[Id].Origin;
   const double Old = Values[Id].Number, New = slopeOf(Planned.To) * Old + offsetOf(Planned.To);
-  if (Old == 0 && hasW(Planned.To) && Values.constant(Planned.Why.W) == 0.0)
+  if (const std::optional<double> W = Values.constant(Planned.Why.W);
+      W && hasW(Planned.To) && slopeOf(Planned.To) * Old + offsetOf(Planned.To) * *W == Old)
     return;
+  const Node Parent = Literal.parent();
+  if (Parent.is(Op::Assign) && shapeOf(Code.typeOf(Parent[0])).IsInteger)
+    throw Unspellable{"it stands for the bits of a depth, which must be given as those of a float"};
   if (!hasW(Planned.To) && Literal.is(Op::Number)) {
     const bool IsWholeNumber =
         Literal.text().find_first_of(".eE") == std::string_view::npos && New == static_cast<int>(New);

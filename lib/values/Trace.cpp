@@ -23,6 +23,7 @@ public:
   Tracer(const Program &Code, PipelineOf Pipeline, Flow &Out) : Code(Code), Pipeline(Pipeline), Out(Out) {}
 
   void traceShaders();
+  void forgetFollowedCalls();
   void traceHost();
 
 private:
@@ -226,6 +227,14 @@ void Tracer::traceShaders() {
   }
 }
 
+void Tracer::forgetFollowedCalls() {
+  std::set<std::pair<std::string_view, uint32_t>> Settled;
+  const auto PlaceOf = [](Node Call) { return std::pair(Call.path(), Call.data().Whole.Begin); };
+  for (const Node Call : InlinedCalls)
+    Settled.insert(PlaceOf(Call));
+  llvm::erase_if(Out.Unfollowed, [&](Node Call) { return !Settled.insert(PlaceOf(Call)).second; });
+}
+
 void Tracer::traceHost() {
   const std::vector<Node> Functions = hostFunctionsWithDepth(Code);
   HostScope Relevant;
@@ -241,6 +250,7 @@ void Tracer::traceHost() {
 void traceValues(const Program &Code, PipelineOf Pipeline, Flow &Out) {
   Tracer Run(Code, Pipeline, Out);
   Run.traceShaders();
+  Run.forgetFollowedCalls();
   Run.traceHost();
 }
 
