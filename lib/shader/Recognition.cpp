@@ -33,6 +33,18 @@ bool isSharedExtension(std::string_view Extension) {
                              "fragment", "shader", "effect", "sc",  "h",    "inc",  "inl"});
 }
 
+/// Projects invent extensions, and some keep shaders in text files. The content decides.
+bool isShaderByContent(std::string_view Path) {
+  const std::string Extension = extensionOf(Path);
+  if (isStageExtension(Extension) || isHlslExtension(Extension) || isGlslExtension(Extension))
+    return false;
+  const bool IsPlainText = isOneOf(Extension, {"", "txt", "src"});
+  return isSharedExtension(Extension) ||
+         isOneOf(Extension, {"vtx", "frg", "vsf", "psf", "shd", "shdr", "geo", "vsl", "fsl", "tc", "te"}) ||
+         mentions(Extension, {"shader", "vert", "frag", "pixel", "geom", "tess", "glsl", "hlsl", "prog"}) ||
+         (IsPlainText && mentions(Path, {"shader", "glsl", "hlsl"}));
+}
+
 struct Evidence {
   size_t Glsl = 0;
   size_t Hlsl = 0;
@@ -114,19 +126,19 @@ bool looksLikeShader(const std::string &Text) {
 
 bool mayBeShader(std::string_view Path) {
   const std::string Extension = extensionOf(Path);
-  return isSharedExtension(Extension) || isStageExtension(Extension) || isHlslExtension(Extension) ||
+  return isShaderByContent(Path) || isStageExtension(Extension) || isHlslExtension(Extension) ||
          isGlslExtension(Extension) || !unreadLanguageOf(Path).empty();
 }
 
 bool isShader(std::string_view Path, std::string_view Text) {
   const std::string Extension = extensionOf(Path);
   if (!mayBeShader(Path) ||
-      (isSharedExtension(Extension) && Text.substr(0, 1024).find('\0') != std::string_view::npos))
+      (isShaderByContent(Path) && Text.substr(0, 1024).find('\0') != std::string_view::npos))
     return false;
-  if (!isSharedExtension(Extension) || Extension == "shader")
+  if (!isShaderByContent(Path) || Extension == "shader")
     return true;
-  const bool HasMain =
-      !isOneOf(Extension, {"h", "inc", "inl", "cs"}) && Text.find("void main") != std::string_view::npos;
+  const bool HasMain = !isOneOf(Extension, {"h", "inc", "inl", "cs", "txt", ""}) &&
+                       Text.find("void main") != std::string_view::npos;
   const std::string Whole(Text);
   return HasMain || looksLikeShader(Whole) || (Extension == "inc" && isWrappedInStrings(Whole));
 }

@@ -12,11 +12,11 @@ namespace revz {
 
 static Stage stageOfWord(llvm::StringRef Word) {
   return llvm::StringSwitch<Stage>(Word)
-      .Cases("vert", "vertex", "vs", "vsh", "vp", "glslv", "vshader", Stage::Vertex)
+      .Cases("vert", "vertex", "vs", "vsh", "vp", "glslv", "vshader", "vertexshader", Stage::Vertex)
       .Cases("tesc", "tcs", "hs", "hull", Stage::TessControl)
       .Cases("tese", "tes", "ds", "domain", Stage::TessEvaluation)
       .Cases("geom", "geometry", "gs", "gsh", Stage::Geometry)
-      .Cases("frag", "fragment", "fs", "fsh", "fp", "glslf", "fshader", Stage::Fragment)
+      .Cases("frag", "fragment", "fs", "fsh", "fp", "glslf", "fshader", "fragmentshader", Stage::Fragment)
       .Cases("ps", "psh", "pixel", Stage::Fragment)
       .Cases("comp", "compute", "cs", "csh", Stage::Compute)
       .Default(Stage::Unknown);

@@ -290,6 +290,9 @@ void Demands::settle(TermId Id) {
   const bool IgnoresSign = (Own.Forms & ~AsStored) == AnySign;
   const Bits Forced = (Own.Forms & FormBits) | (Own.Forms & AnySign ? bitOf(Form::Plain) : 0);
   const Form Wanted = Forced ? lastFormIn(Forced) : natural(Id);
+  // The middle of the range is its own mirror.
+  if (Current.Kind == TermKind::Constant && Current.Number == 0.5 && Wanted == Form::Depth)
+    return;
   if (Current.isArithmetic()) {
     if (!Forced && (Own.Forms & AsWritten) && natural(Id) == Form::Plain)
       for (const TermId Operand : Values.operands(Id))
