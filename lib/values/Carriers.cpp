@@ -83,7 +83,10 @@ static llvm::SmallVector<Carrier, 4> search(const Flow &Values, TermId Start, bo
       break;
     case TermKind::Mul:
       for (size_t Index = 0; Index < 2; ++Index)
-        if (isReciprocalOfW(Values, Operands[1 - Index]))
+        // `stored * w > z` is `stored > z / w`.
+        if (isReciprocalOfW(Values, Operands[1 - Index]) ||
+            (Values.sourceOf(Values.strip(Operands[Index])).Kind == SourceKind::Fetch &&
+             isW(Values, Operands[1 - Index])))
           Follow(Index, true);
         else if (Current.Width == 4 && Current.Lane >= 2 &&
                  Values.operand(At.Lane - 1, 1 - Index) == Operands[1 - Index] &&

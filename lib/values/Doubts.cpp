@@ -1,6 +1,7 @@
 #include "lib/values/Doubts.h"
 
 #include "lib/links/Access.h"
+#include "lib/links/Spaces.h"
 #include "lib/values/Names.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -11,6 +12,10 @@ Doubts::Doubts(const Flow &Values, const std::vector<bool> &Live, const ValuePla
     : Values(Values), Linked(Linked) {
   for (const Node Call : Values.Unfollowed)
     CalledUnseen.insert(Call.text());
+  HasUnboundShadowMap = llvm::any_of(Values.Sources, [&](const Source &From) {
+    return From.Kind == SourceKind::Fetch && From.DepthLanes && From.DepthSpace == Space::Shadow &&
+           Linked.bindingOf(From.Declaration).HoldsDepth != Answer::Yes;
+  });
   findVariablesThatVary(Live, Plan);
 }
 
@@ -99,6 +104,14 @@ std::string Doubts::about(TermId Id, const Action &Planned) const {
     return "it is right only if this value does not come from a projection, which is mirrored already";
   if (restsOnClipRange(Id, Planned) && Linked.apiOf(Values.unitOf(Id)) == ApiFamily::Mixed)
     return "the project has OpenGL and another API, and this takes clip z to run from 0 to 1 here";
+  const bool Unstretches = Planned.Why.Kind == Use::Remap && isHalved(Planned.To) &&
+                           Values.sourceOf(Planned.Why.Consumer).TakesDepth;
+  if (Unstretches && Linked.apiOf(Values.unitOf(Id)) != ApiFamily::OpenGl &&
+      Linked.apiOf(Values.unitOf(Id)) != ApiFamily::Unknown)
+    return "it is right if the projection was made for -1..1, which this API does not use";
+  if (HasUnboundShadowMap && From.Kind == SourceKind::Varying && Planned.From == Form::Depth &&
+      Planned.To == Form::Plain && isShadowName(fileNameOf(Values[Id].Origin.path())))
+    return "it is right unless this colour is read as a shadow map, which must stay mirrored";
   if (Planned.Why.IsGuess)
     return "this texel is used as depth on another path, and is taken to be depth here too";
   if (Planned.Why.Kind == Use::Escape)

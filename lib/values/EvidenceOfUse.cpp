@@ -157,7 +157,8 @@ void Evidence::fromComparison(TermId Id) {
         continue;
       if (Values[Id].Kind == TermKind::Compare)
         ComparedLanes.emplace_back(Stored.Lane, Values.operand(Id, 1 - Side));
-      for (const Carrier &Other : Sides[1 - Side]) {
+      for (Carrier Other : Sides[1 - Side]) {
+        Other.Divided |= Stored.Divided;
         Source &Texture = sourceOf(Stored.Lane), &Position = sourceOf(Other.Lane);
         const bool IsMatrixProduct = Position.Kind == SourceKind::Transform;
         const bool IsPlausible = Other.Divided || IsMatrixProduct ||
