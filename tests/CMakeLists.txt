@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
 add_library(revz_sandbox STATIC support/Sandbox.cpp)
+set_target_properties(revz_sandbox PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(revz_sandbox PUBLIC revz_core)
 target_compile_definitions(revz_sandbox PUBLIC REVZ_PROGRAM="$<TARGET_FILE:revz>" REVZ_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(revz_sandbox revz)
