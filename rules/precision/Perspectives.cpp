@@ -15,6 +15,7 @@ namespace {
 struct Distance {
   Node Where;
   double Value = 0;
+  Node Function = functionAround(Where);
 };
 } // namespace
 
@@ -27,10 +28,10 @@ static std::vector<Distance> distancesReaching(const Program &Code, Node Argumen
 }
 
 /// How surely two values are given as a pair: in one call, one function, or one file.
-static int closeness(Node First, Node Second) {
-  if (First.parent() == Second.parent())
+static int closeness(const Distance &First, const Distance &Second) {
+  if (First.Where.parent() == Second.Where.parent())
     return 3;
-  return &First.unit() != &Second.unit() ? 0 : 1 + (functionAround(First) == functionAround(Second));
+  return &First.Where.unit() != &Second.Where.unit() ? 0 : 1 + (First.Function == Second.Function);
 }
 
 static void addPlanes(const Program &Code, const Perspective &Lens, std::vector<ConstantPlanes> &Into) {
@@ -41,8 +42,8 @@ static void addPlanes(const Program &Code, const Perspective &Lens, std::vector<
   const bool HasOneFar = !Lens.Far || originsOf(Code, Lens.Far).size() == 1;
   for (const Distance &First : distancesReaching(Code, Lens.Near)) {
     const Distance Second = std::ranges::max(
-        Seconds, {}, [&](const Distance &Each) { return closeness(First.Where, Each.Where); });
-    if (!HasOneFar && closeness(First.Where, Second.Where) == 0)
+        Seconds, {}, [&](const Distance &Each) { return closeness(First, Each); });
+    if (!HasOneFar && closeness(First, Second) == 0)
       continue;
     const auto [Near, Far] = First.Value < Second.Value ? std::pair(First, Second) : std::pair(Second, First);
     Into.push_back(
