@@ -8,7 +8,11 @@
 #include <ctime>
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Compiler.h>
 #include <llvm/Support/FormatVariadic.h>
+#if LLVM_ADDRESS_SANITIZER_BUILD
+#include <sanitizer/lsan_interface.h>
+#endif
 
 namespace revz {
 namespace {
@@ -201,6 +205,10 @@ TEST(SpirvRoute, LeavesToClangWhatDoesNotCompile) {
 }
 
 TEST(SpirvRoute, SurvivesACrashOfGlslang) {
+#if LLVM_ADDRESS_SANITIZER_BUILD
+  // Nothing frees what the abandoned stack owned.
+  const __lsan::ScopedDisabler AllowLeaks;
+#endif
   // glslang 12 crashes on the result of a function that has no body.
   const Lowered Shader("a.hlsl", R"(
     float4 read();

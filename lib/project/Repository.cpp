@@ -31,7 +31,9 @@ Repository::Repository(std::string Folder) : WorkTree(std::move(Folder)) {
     require(git_repository_new(&Opened), "read the ignore files");
   }
   Handle.reset(Opened, git_repository_free);
-  require(git_repository_set_workdir(Opened, WorkTree.c_str(), /*update_gitlink=*/0), "open " + WorkTree);
+  // libgit2 1.5 leaks the path when it is given the one it has.
+  if (const char *Known = git_repository_workdir(Opened); !Known || Known != WorkTree + '/')
+    require(git_repository_set_workdir(Opened, WorkTree.c_str(), /*update_gitlink=*/0), "open " + WorkTree);
 }
 
 git_repository *Repository::handle() {

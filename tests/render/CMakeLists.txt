@@ -5,6 +5,12 @@ find_package(Vulkan REQUIRED)
 find_file(REVZ_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
           PATH_SUFFIXES share/vulkan/icd.d REQUIRED)
 
+add_executable(revz_render_tests Judge.cpp JudgeTest.cpp Renderer.cpp RenderTest.cpp)
+
+# The targets below run beside Mesa, in programs that have no sanitizer runtime.
+add_compile_options(-fno-sanitize=all)
+add_link_options(-fno-sanitize=all)
+
 # The renderers as they are before a migration. Each test builds its migrated copy with the same tools.
 set(renderers_source ${PROJECT_SOURCE_DIR}/fixtures/render)
 set(renderers_build ${CMAKE_CURRENT_BINARY_DIR}/renderers)
@@ -25,7 +31,6 @@ target_link_libraries(revz_capture_opengl PRIVATE revz_frame glfw ${CMAKE_DL_LIB
 add_library(revz_capture_vulkan MODULE CaptureVulkan.cpp)
 target_link_libraries(revz_capture_vulkan PRIVATE revz_frame Vulkan::Vulkan ${CMAKE_DL_LIBS})
 
-add_executable(revz_render_tests Judge.cpp JudgeTest.cpp Renderer.cpp RenderTest.cpp)
 target_compile_options(revz_render_tests PRIVATE -O1)
 target_link_libraries(revz_render_tests PRIVATE revz_sandbox revz_frame GTest::gtest_main)
 target_compile_definitions(revz_render_tests PRIVATE
