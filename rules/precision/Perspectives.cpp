@@ -41,8 +41,8 @@ static void addPlanes(const Program &Code, const Perspective &Lens, std::vector<
     return;
   const bool HasOneFar = !Lens.Far || originsOf(Code, Lens.Far).size() == 1;
   for (const Distance &First : distancesReaching(Code, Lens.Near)) {
-    const Distance Second = std::ranges::max(
-        Seconds, {}, [&](const Distance &Each) { return closeness(First, Each); });
+    const Distance Second =
+        std::ranges::max(Seconds, {}, [&](const Distance &Each) { return closeness(First, Each); });
     if (!HasOneFar && closeness(First, Second) == 0)
       continue;
     const auto [Near, Far] = First.Value < Second.Value ? std::pair(First, Second) : std::pair(Second, First);
