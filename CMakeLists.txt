@@ -23,6 +23,11 @@ if(NOT MSVC)
   add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${REVZ_WERROR}>:-Werror>)
 endif()
 
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # Loading unused libraries and relocating unused code would take a quarter of the time to start.
+  add_link_options(LINKER:--as-needed,--gc-sections)
+endif()
+
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS lib/*.cpp rules/*.cpp)
 revz_embed(embedded_source rules/*.toml docs/rules/*.md lib/*.prelude)
 add_library(revz_core STATIC ${core_sources})

@@ -89,6 +89,7 @@ template <typename Self, typename Visitor> void Unit::eachArray(Self &Target, Vi
   Visit(Target.SortedStrings);
   Visit(Target.OccurrenceStarts);
   Visit(Target.Occurrences);
+  Visit(Target.Lists);
 }
 
 static size_t paddingAfter(size_t Size) { return -Size % sizeof(uint32_t); }
@@ -204,6 +205,8 @@ Unit UnitBuilder::finish(UnitInfo Info) && {
       Named.push_back(Current.id());
       ++Arrays->OccurrenceStarts[Text + 1];
     }
+    if (Current.is(Op::List) || Current.has(Braced))
+      Arrays->Lists.push_back(Current.id());
   });
   std::vector<uint32_t> &Starts = Arrays->OccurrenceStarts;
   std::partial_sum(Starts.begin(), Starts.end(), Starts.begin());
@@ -215,6 +218,7 @@ Unit UnitBuilder::finish(UnitInfo Info) && {
   Result.SortedStrings = Arrays->SortedStrings;
   Result.OccurrenceStarts = Arrays->OccurrenceStarts;
   Result.Occurrences = Arrays->Occurrences;
+  Result.Lists = Arrays->Lists;
   Result.Storage = std::move(Arrays);
   return std::move(Result);
 }

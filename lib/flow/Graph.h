@@ -200,6 +200,8 @@ public:
   uint32_t stringCount() const { return static_cast<uint32_t>(StringStarts.size() - 1); }
   /// The nodes whose text is the string Id.
   std::span<const uint32_t> occurrences(uint32_t Id) const;
+  /// The Lists, and the Calls that are written with braces.
+  std::span<const uint32_t> lists() const { return Lists; }
 
   /// Appends a multiple of four bytes.
   void serialize(std::string &Out) const;
@@ -223,6 +225,7 @@ private:
   std::span<const uint32_t> SortedStrings;
   std::span<const uint32_t> OccurrenceStarts;
   std::span<const uint32_t> Occurrences;
+  std::span<const uint32_t> Lists;
 };
 
 /// Builds a unit from the leaves up. Nodes that the root does not reach are left out of the index.
@@ -241,7 +244,7 @@ public:
 private:
   struct Growing {
     std::vector<NodeData> Nodes;
-    std::vector<uint32_t> Children, StringStarts, SortedStrings, OccurrenceStarts, Occurrences;
+    std::vector<uint32_t> Children, StringStarts, SortedStrings, OccurrenceStarts, Occurrences, Lists;
     std::vector<char> Characters;
   };
 

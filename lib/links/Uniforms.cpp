@@ -107,12 +107,12 @@ std::vector<Node> Uniforms::valuesByName(Node Uniform) {
   return Values;
 }
 
-const std::vector<Node> &Uniforms::recordsOf(const Unit &Host) {
+const std::vector<Uniforms::HostStruct> &Uniforms::recordsOf(const Unit &Host) {
   const auto [Slot, IsNew] = Records.try_emplace(&Host);
   if (IsNew)
     Host.root().walk([&Found = Slot->second](Node Each) {
       if (Each.is(Op::Record))
-        Found.push_back(Each);
+        Found.emplace_back(Each, layoutOf(Each));
     });
   return Slot->second;
 }
@@ -163,8 +163,7 @@ std::vector<Node> Uniforms::valuesByLayout(Node Field) {
   Fit Best;
   std::vector<Node> Fillers;
   for (const Unit *Host : Hosts.unitsOf(Programs)) {
-    for (const Node Record : recordsOf(*Host)) {
-      const std::vector<PlacedField> Struct = layoutOf(Record);
+    for (const auto &[Record, Struct] : recordsOf(*Host)) {
       const std::optional<Fit> Found = fitOf(Block, Struct);
       if (!Found || *Found < Best)
         continue;

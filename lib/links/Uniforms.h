@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lib/links/Layout.h"
 #include "lib/links/ShaderMap.h"
 
 namespace revz {
@@ -19,16 +20,18 @@ public:
   bool isHolder(Node Expression, const Unit &Shader);
 
 private:
+  using HostStruct = std::pair<Node, std::vector<PlacedField>>;
+
   void addValuesAt(Node Name, std::vector<Node> &Values) const;
   bool isForAnotherShader(Node Call, const Unit &Shader);
   std::vector<Node> valuesByLayout(Node Field);
-  const std::vector<Node> &recordsOf(const Unit &Host);
+  const std::vector<HostStruct> &recordsOf(const Unit &Host);
 
   const Program &Code;
   const HostPrograms &Hosts;
   const ShaderMap &Shaders;
   std::unordered_map<const Unit *, std::vector<Node>> Holders;
-  std::unordered_map<const Unit *, std::vector<Node>> Records;
+  std::unordered_map<const Unit *, std::vector<HostStruct>> Records;
 };
 
 } // namespace revz

@@ -1,7 +1,6 @@
 #include "lib/source/Words.h"
 
 #include <algorithm>
-#include <bitset>
 #include <llvm/ADT/StringExtras.h>
 
 namespace revz {
@@ -31,25 +30,29 @@ bool hasWord(std::string_view Name, std::initializer_list<std::string_view> Want
          std::ranges::any_of(wordsOf(Name), [&](const std::string &Word) { return isOneOf(Word, Wanted); });
 }
 
+/// One of 64 bits for two characters, whatever their case.
+static uint64_t bitOfPair(const char *Pair) {
+  return uint64_t{1} << (((Pair[0] & 31) * 7 + (Pair[1] & 31)) & 63);
+}
+
 bool mentions(std::string_view Name, std::initializer_list<std::string_view> Parts) {
   // This is asked of every name in a project, so one pass finds the places where a part could start.
-  std::bitset<256> Initials;
-  for (const std::string_view Part : Parts)
-    Initials[static_cast<unsigned char>(Part.empty() ? 0 : Part[0])] = true;
-  for (size_t At = 0; At < Name.size(); ++At) {
-    const char Initial = llvm::toLower(Name[At]);
-    if (!Initials[static_cast<unsigned char>(Initial)])
+  uint64_t Openings = 0;
+  size_t Shortest = SIZE_MAX;
+  for (const std::string_view Part : Parts) {
+    Openings |= Part.size() > 1 ? bitOfPair(Part.data()) : 0;
+    Shortest = std::min(Shortest, Part.size());
+  }
+  for (size_t At = 0; Name.size() - At >= std::max<size_t>(Shortest, 1); ++At) {
+    if (Shortest > 1 && !(Openings & bitOfPair(&Name[At])))
       continue;
+    const char Initial = llvm::toLower(Name[At]);
     for (const std::string_view Part : Parts)
       if (Part.starts_with(Initial) &&
           std::ranges::equal(Name.substr(At, Part.size()), Part, {}, [](char C) { return llvm::toLower(C); }))
         return true;
   }
   return false;
-}
-
-bool isOneOf(std::string_view Name, std::initializer_list<std::string_view> Choices) {
-  return std::ranges::find(Choices, Name) != Choices.end();
 }
 
 } // namespace revz

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@ bool hasWord(std::string_view Name, std::initializer_list<std::string_view> Want
 /// Whether Name holds one of the lower-case Parts anywhere, in any letter case.
 bool mentions(std::string_view Name, std::initializer_list<std::string_view> Parts);
 
-bool isOneOf(std::string_view Name, std::initializer_list<std::string_view> Choices);
+inline bool isOneOf(std::string_view Name, std::initializer_list<std::string_view> Choices) {
+  return std::ranges::find(Choices, Name) != Choices.end();
+}
 
 } // namespace revz

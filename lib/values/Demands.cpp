@@ -150,9 +150,8 @@ bool Demands::isPromotable(TermId Define, const Cause &Why) const {
 
 void Demands::settleDefine(TermId Id, Bits Forced, const Cause &Why) {
   const Want Own = Wants[Id];
-  const Node Variable = Values[Id].Origin;
   Form Held = natural(Id);
-  if (Variable.is(Op::Param) && Limits.Isolated.contains(Variable.parent().token()))
+  if (Limits.IsolatedTerms[Id])
     Held = Form::Plain;
   else if (Forced)
     Held = lastFormIn(Forced);

@@ -2,6 +2,7 @@
 
 #include "lib/values/Mirror.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <set>
 
 namespace revz {
@@ -12,8 +13,9 @@ Place placeOf(const Term &Evaluated);
 
 /// What earlier passes have ruled out.
 struct Restrictions {
-  std::set<Place> Unpromotable; ///< Values that must be stored as they are.
-  std::set<Span> Isolated;      ///< Functions that serve depth and other values, and so stay forward.
+  std::set<Place> Unpromotable;  ///< Values that must be stored as they are.
+  std::set<Span> Isolated;       ///< Functions that serve depth and other values, and so stay forward.
+  llvm::BitVector IsolatedTerms; ///< The definitions of their parameters.
 };
 
 /// A definition that holds another form than its value has by nature.

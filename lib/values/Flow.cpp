@@ -5,12 +5,6 @@
 
 namespace revz {
 
-TermId Flow::strip(TermId Id) const {
-  while (Terms[Id].Kind == TermKind::Define || Terms[Id].Kind == TermKind::Read)
-    Id = operand(Id, 0);
-  return Id;
-}
-
 std::optional<double> Flow::constant(TermId Id) const {
   const Term &Stripped = Terms[strip(Id)];
   return Id && Stripped.Kind == TermKind::Constant ? std::optional(Stripped.Number) : std::nullopt;
@@ -46,6 +40,7 @@ TermId Flow::add(Term New, llvm::ArrayRef<TermId> NewOperands) {
   New.EntryId = static_cast<uint32_t>(Entries.size() - 1);
   New.FirstOperand = static_cast<uint32_t>(Operands.size());
   New.OperandCount = static_cast<uint32_t>(NewOperands.size());
+  New.Stripped = New.Kind == TermKind::Define || New.Kind == TermKind::Read ? strip(NewOperands[0]) : size();
   if (New.Kind < TermKind::Function && New.Kind != TermKind::Compare)
     New.Carries |= llvm::any_of(NewOperands, [&](TermId Operand) { return Terms[Operand].Carries; });
   Operands.insert(Operands.end(), NewOperands.begin(), NewOperands.end());

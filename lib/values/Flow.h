@@ -46,6 +46,7 @@ struct Term {
   SourceId From = 0;
   uint32_t FirstOperand = 0;
   uint32_t OperandCount = 0;
+  TermId Stripped = 0;
   Node Origin;
   double Number = 0;
   std::string_view Name;
@@ -136,7 +137,7 @@ public:
   const Unit &unitOf(TermId Id) const { return Entries[Terms[Id].EntryId].Function.unit(); }
 
   /// Looks through variables, parameters and returns.
-  TermId strip(TermId Id) const;
+  TermId strip(TermId Id) const { return Terms[Id].Stripped; }
   std::optional<double> constant(TermId Id) const;
   /// Whether Test holds for a term that Id is computed from. Sources end the search.
   bool dependsOn(TermId Id, llvm::function_ref<bool(TermId)> Test) const;

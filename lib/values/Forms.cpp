@@ -205,8 +205,8 @@ Shape shapeOf(const Flow &Values, const std::vector<Shape> &Earlier, const std::
     const auto MayBeDepth = [&](TermId Arm) {
       return Earlier[Arm].Natural != Form::Plain || isMadeOfConstants(Values, Arm);
     };
-    return llvm::all_of(Values.operands(Id).drop_front(), MayBeDepth) ? passedOn(Values, Earlier, Id, 1, 2)
-                                                                      : Shape();
+    const Shape Result = passedOn(Values, Earlier, Id, 1, 2);
+    return Result.Leaves && llvm::all_of(Values.operands(Id).drop_front(), MayBeDepth) ? Result : Shape();
   }
   case TermKind::Min:
   case TermKind::Max:

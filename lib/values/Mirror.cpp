@@ -2,6 +2,7 @@
 
 #include "lib/values/Demands.h"
 
+#include <bitset>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>
@@ -29,6 +30,8 @@ public:
 
 private:
   void formGroups();
+  void indexText();
+  void isolateParameters();
   void computeShapes(const Group &Part);
   void settle(const Group &Part);
   std::vector<TermId> termsAtEdits() const;
@@ -40,6 +43,9 @@ private:
   PositionRanges RangeOf;
   llvm::IntEqClasses GroupOfEntry;
   std::vector<Group> Groups;
+  /// Where the text of each live term starts, so that a search for a place need not visit the graph.
+  std::vector<uint32_t> Starts;
+  std::vector<TermId> Parameters;
   StoredForms Stored;
   Restrictions Limits;
   ValuePlan Plan;
@@ -69,6 +75,28 @@ void Planner::formGroups() {
     if (Group &Part = Groups[GroupOfEntry[Values[Id].EntryId]]; Live[Id] && Part.Matters)
       Part.Terms.push_back(Id);
   Plan.Shapes.resize(Values.size());
+}
+
+void Planner::indexText() {
+  Starts.resize(Values.size());
+  Limits.IsolatedTerms.resize(Values.size());
+  for (TermId Id = 1; Id < Values.size(); ++Id) {
+    if (!Live[Id])
+      continue;
+    Starts[Id] = std::get<1>(placeOf(Values[Id]));
+    if (Values[Id].Kind == TermKind::Define && Values[Id].Origin.is(Op::Param))
+      Parameters.push_back(Id);
+  }
+}
+
+void Planner::isolateParameters() {
+  llvm::SmallDenseSet<uint32_t> Names;
+  for (const Span &Name : Limits.Isolated)
+    Names.insert(Name.Begin);
+  for (const TermId Id : Parameters)
+    if (const Node Function = Values[Id].Origin.parent();
+        Names.contains(Function.data().Token.Begin) && Limits.Isolated.contains(Function.token()))
+      Limits.IsolatedTerms.set(Id);
 }
 
 void Planner::computeShapes(const Group &Part) {
@@ -112,20 +140,17 @@ void Planner::settle(const Group &Part) {
 /// The terms, in any context, of the text that is edited in some context.
 std::vector<TermId> Planner::termsAtEdits() const {
   std::set<Place> Edited;
-  llvm::DenseSet<uint32_t> Starts;
+  std::bitset<1 << 16> MayBeEdited;
   for (const auto &[Id, Planned] : Plan.Actions)
     if (Values[Id].Origin && (Planned.Core != Step::Keep || Planned.From != Planned.To))
-      Starts.insert(std::get<1>(*Edited.insert(placeOf(Values[Id])).first));
+      MayBeEdited.set(std::get<1>(*Edited.insert(placeOf(Values[Id])).first) % MayBeEdited.size());
   std::vector<TermId> Sharing;
-  for (TermId Id = 1; Id < Values.size(); ++Id) {
+  for (TermId Id = 1; Id < Values.size(); ++Id)
     // A group with no depth is not planned, and needs all its text as it is.
-    if (!Live[Id] || (Groups[GroupOfEntry[Values[Id].EntryId]].Matters && !Pass.isReached(Id)))
-      continue;
-    const NodeData &At = Values[Id].Origin.data();
-    if (Starts.contains((At.Flags & Inexact ? At.Token : At.Whole).Begin) &&
+    if (MayBeEdited[Starts[Id] % MayBeEdited.size()] && Live[Id] &&
+        (!Groups[GroupOfEntry[Values[Id].EntryId]].Matters || Pass.isReached(Id)) &&
         Edited.contains(placeOf(Values[Id])))
       Sharing.push_back(Id);
-  }
   return Sharing;
 }
 
@@ -173,16 +198,20 @@ std::set<Place> Planner::restrict(const std::vector<TermId> &Conflicting) {
         llvm::append_range(Pending, Values.operands(Next).drop_front(Kind == TermKind::Choice));
     }
   }
-  if (Restricted.empty())
-    for (const TermId Id : Conflicting)
-      if (const Node Function = Values[Id].Origin.enclosing(Op::Function);
-          Function.child(Op::Param) && Limits.Isolated.insert(Function.token()).second)
-        Restricted.insert(placeOf(Values[Id]));
+  if (!Restricted.empty())
+    return Restricted;
+  for (const TermId Id : Conflicting)
+    if (const Node Function = Values[Id].Origin.enclosing(Op::Function);
+        Function.child(Op::Param) && Limits.Isolated.insert(Function.token()).second)
+      Restricted.insert(placeOf(Values[Id]));
+  if (!Restricted.empty())
+    isolateParameters();
   return Restricted;
 }
 
 ValuePlan Planner::plan() {
   formGroups();
+  indexText();
   for (const Group &Part : Groups)
     settle(Part);
   std::vector<TermId> Conflicting = findConflicts();

@@ -48,7 +48,7 @@ static TypeShape readShape(std::string_view Type) {
 }
 
 TypeShape shapeOf(std::string_view Type) {
-  static llvm::StringMap<TypeShape> Known;
+  thread_local llvm::StringMap<TypeShape> Known;
   const auto [Entry, IsNew] = Known.try_emplace(Type);
   if (IsNew)
     Entry->second = readShape(Type);

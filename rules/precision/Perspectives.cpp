@@ -6,7 +6,9 @@
 #include "rules/projection/Mirror.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <llvm/ADT/STLExtras.h>
 #include <set>
 
 namespace revz {
@@ -15,7 +17,6 @@ namespace {
 struct Distance {
   Node Where;
   double Value = 0;
-  Node Function = functionAround(Where);
 };
 } // namespace
 
@@ -27,11 +28,10 @@ static std::vector<Distance> distancesReaching(const Program &Code, Node Argumen
   return Found;
 }
 
-/// How surely two values are given as a pair: in one call, one function, or one file.
-static int closeness(const Distance &First, const Distance &Second) {
-  if (First.Where.parent() == Second.Where.parent())
-    return 3;
-  return &First.Where.unit() != &Second.Where.unit() ? 0 : 1 + (First.Function == Second.Function);
+/// What two values that are given as a pair have in common, the surest first: a call, a function, a file.
+static std::array<Node, 3> surroundingsOf(Node Value) {
+  return {Value.parent(), functionAround(Value) ? functionAround(Value) : Value.unit().root(),
+          Value.unit().root()};
 }
 
 static void addPlanes(const Program &Code, const Perspective &Lens, std::vector<ConstantPlanes> &Into) {
@@ -39,13 +39,22 @@ static void addPlanes(const Program &Code, const Perspective &Lens, std::vector<
       Lens.Far ? distancesReaching(Code, Lens.Far) : std::vector{Distance{Lens.Near, InfiniteDistance}};
   if (Seconds.empty())
     return;
+  std::array<std::unordered_map<Node, const Distance *>, 3> Nearest;
+  for (const Distance &Each : Seconds)
+    for (auto [Known, Around] : llvm::zip(Nearest, surroundingsOf(Each.Where)))
+      Known.emplace(Around, &Each);
   const bool HasOneFar = !Lens.Far || originsOf(Code, Lens.Far).size() == 1;
   for (const Distance &First : distancesReaching(Code, Lens.Near)) {
-    const Distance Second =
-        std::ranges::max(Seconds, {}, [&](const Distance &Each) { return closeness(First, Each); });
-    if (!HasOneFar && closeness(First, Second) == 0)
+    const Distance *Second = HasOneFar ? Seconds.data() : nullptr;
+    for (auto [Known, Around] : llvm::zip(Nearest, surroundingsOf(First.Where)))
+      if (const auto Found = Known.find(Around); Found != Known.end()) {
+        Second = Found->second;
+        break;
+      }
+    if (!Second)
       continue;
-    const auto [Near, Far] = First.Value < Second.Value ? std::pair(First, Second) : std::pair(Second, First);
+    const auto [Near, Far] =
+        First.Value < Second->Value ? std::pair(First, *Second) : std::pair(*Second, First);
     Into.push_back(
         {Near.Where, {Near.Value, Far.Value < InfiniteDistance / 2 ? Far.Value : INFINITY}, Lens.Direction});
   }

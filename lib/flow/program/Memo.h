@@ -1,5 +1,9 @@
 #pragma once
 
+#include "lib/flow/Graph.h"
+
+#include <deque>
+#include <llvm/ADT/DenseMap.h>
 #include <string>
 #include <unordered_map>
 
@@ -9,15 +13,26 @@ namespace revz {
 template <typename Key, typename Value> class Memo {
 public:
   template <typename Function> const Value &get(const Key &Question, Function &&Compute) {
-    const auto [Entry, IsNew] = Answers.try_emplace(Question);
-    Value &Answer = Entry->second;
-    if (IsNew)
-      Answer = Compute();
+    Value *&Known = slotOf(Question);
+    if (Known)
+      return *Known;
+    Value &Answer = *(Known = &Answers.emplace_back());
+    Answer = Compute();
     return Answer;
   }
 
 private:
-  std::unordered_map<Key, Value> Answers;
+  Value *&slotOf(const Key &Question) {
+    if constexpr (std::is_same_v<Key, Node>)
+      return Slots[&Question.data()];
+    else
+      return Slots[Question];
+  }
+
+  std::deque<Value> Answers;
+  std::conditional_t<std::is_same_v<Key, Node>, llvm::DenseMap<const NodeData *, Value *>,
+                     std::unordered_map<Key, Value *>>
+      Slots;
 };
 
 } // namespace revz

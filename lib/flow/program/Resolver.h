@@ -5,6 +5,8 @@
 #include "lib/flow/program/Visibility.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringMap.h>
 
 namespace revz {
 
@@ -22,8 +24,9 @@ struct ResolvedType {
 /// The work behind Program, which documents the public methods.
 class Resolver {
 public:
-  explicit Resolver(std::span<const Unit> Units) : Index(Units), Files(Units) {}
+  explicit Resolver(std::span<const Unit> Units) : Units(Units), Index(Units), Files(Units) {}
 
+  std::span<const Unit> Units;
   NameIndex Index;
   Visibility Files;
 
@@ -46,6 +49,8 @@ public:
   const Nodes &valuesOf(Node Declaration);
   Nodes changesOf(Node Declaration);
   Nodes destinationsOf(Node Expression);
+
+  // Constructions.cpp
   const Nodes &constructionsOf(std::string_view Name);
 
   // Constants.cpp
@@ -99,9 +104,11 @@ private:
   Nodes findUses(Node Declaration);
   Nodes parameterValues(Node Parameter);
   Nodes positionalValues(Node Field);
-  void collectLists(Node Value, std::string_view Name, Nodes &Lists);
-  bool mayBePassedList(Node Function);
-  void collectListsStoredIn(Node Declaration, std::string_view Name, Nodes &Lists);
+
+  // Constructions.cpp
+  /// The names of the type of a list, or of what `emplace_back` makes.
+  llvm::SmallVector<std::string_view, 2> typesBuiltBy(Node Builder);
+  const Nodes &listsOf(std::string_view Type);
 
   // Constants.cpp
   struct Frame;
@@ -114,7 +121,7 @@ private:
 
   std::unordered_map<const Unit *, std::unordered_map<std::string_view, NodeGroups>> ByFunction;
   Memo<std::string_view, std::unique_ptr<NodeGroups>> ByDeclaration;
-  Memo<std::string_view, bool> PassedLists;
+  std::optional<llvm::StringMap<Nodes>> ListsByType;
   Memo<std::string, Nodes> Constructions;
   std::unordered_map<const Unit *, Memo<std::string, Nodes>> Declarations; ///< Per shader; null for the host.
   Memo<Node, Nodes> Meanings, Bases, Overloads, Callees, Callers, Definitions, Prototypes, Uses, Values;
@@ -129,6 +136,8 @@ private:
 Nodes bestOf(const Nodes &Candidates, llvm::function_ref<int(Node)> Score);
 /// Whether a record has a constructor with parameters, so that braces do not fill its fields.
 bool takesArguments(Node Record);
+/// For a record with no name, that of the variable or alias that is declared with it.
+std::string_view typeNameOf(Node Record);
 /// Appends what is not there yet.
 void merge(Nodes &Into, const Nodes &More);
 

@@ -91,13 +91,9 @@ Nodes Resolver::positionalValues(Node Field) {
   const Node Record = recordAround(Field);
   if (!Record || Field.unit().isShader() || takesArguments(Record))
     return Found;
-  const Node Name = Record.text().empty() ? Record.parent()[Record.indexInParent() + 1] : Record;
-  Nodes Lists;
-  if (Name.is(Op::Var))
-    collectListsStoredIn(Name, "", Lists);
   const Nodes Fields = fieldsOf(Record);
   const size_t Position = std::ranges::find(Fields, Field) - Fields.begin();
-  for (const Node List : Name.is(Op::Var) ? Lists : constructionsOf(Name.text()))
+  for (const Node List : constructionsOf(typeNameOf(Record)))
     if (const Node Element = List[Position + (List.is(Op::Call) ? 1 : 0)];
         Element && fieldFilledBy(Element) == Field)
       Found.push_back(Element);
@@ -168,90 +164,6 @@ Nodes Resolver::destinationsOf(Node Expression) {
       merge(Found, {fieldFilledBy(Expression)});
   }
   return Found;
-}
-
-void Resolver::collectLists(Node Value, std::string_view Name, Nodes &Lists) {
-  if (Value.is(Op::Select) || Value.is(Op::Cast) || Value.is(Op::Unary)) {
-    for (const Node Operand : Value)
-      collectLists(Operand, Name, Lists);
-  } else if (Value.is(Op::List) || Value.has(Braced)) {
-    const ResolvedType &Built = typeOf(Value);
-    if (Built.Spelling.ends_with(']') || !elementType(Built.Spelling).empty())
-      for (const Node Element : Value)
-        collectLists(Element, Name, Lists);
-    else if (baseName(Built.Spelling) == Name || (Built.Declaration && Built.Declaration.text() == Name))
-      Lists.push_back(Value);
-  }
-}
-
-/// Whether collectLists could find anything in Value.
-static bool holdsList(Node Value) {
-  if (Value.is(Op::Select) || Value.is(Op::Cast) || Value.is(Op::Unary))
-    for (const Node Operand : Value)
-      if (holdsList(Operand))
-        return true;
-  return Value.is(Op::List) || Value.has(Braced);
-}
-
-/// Answered from the spelling of the calls, which spares resolving the callers of most functions.
-bool Resolver::mayBePassedList(Node Function) {
-  if (!Function.is(Op::Function) || Function.unit().isShader() || Function.text() == ownerOf(Function).text())
-    return true;
-  return PassedLists.get(Function.text(), [&] {
-    return std::ranges::any_of(Index.named(Function.text()), [&](Node Use) {
-      bool Holds = Use.is(Op::Name) && !declarationOf(Use);
-      for (const Node Part : Use)
-        Holds |= Use.is(Op::Call) ? holdsList(Part) : Part.is(Op::Param) && holdsList(Part.initializer());
-      return Holds;
-    });
-  });
-}
-
-void Resolver::collectListsStoredIn(Node Declaration, std::string_view Name, Nodes &Lists) {
-  const bool OnlyAssigned = Declaration.is(Op::Param) && !mayBePassedList(Declaration.parent());
-  for (const Node Value : OnlyAssigned ? Nodes() : valuesOf(Declaration))
-    collectLists(Value, Name, Lists);
-  if (OnlyAssigned && Declaration.has(Const) && !Declaration.has(Pointer))
-    return;
-  for (Node Use : usesOf(Declaration)) {
-    if (OnlyAssigned)
-      collectLists(assignedTo(Use), Name, Lists);
-    while ((Use.parent().is(Op::Index) && Use.parent()[0] == Use) || Use.parent().is(Op::Unary, "*")) {
-      Use = Use.parent();
-      collectLists(assignedTo(Use), Name, Lists);
-    }
-    const Node Call = Use.parent();
-    if (Call.is(Op::Call, "emplace_back") && Call[0] == Use)
-      Lists.push_back(Call);
-    else if (Call.is(Op::Call) && Call[0] == Use)
-      collectLists(Call.argument(0), Name, Lists);
-  }
-}
-
-const Nodes &Resolver::constructionsOf(std::string_view Name) {
-  return Constructions.get(std::string(Name), [&] {
-    Nodes Found;
-    for (const Node Use : Index.named(Name)) {
-      if (Use.is(Op::Call) && Use[0].is(Op::Empty))
-        Found.push_back(Use);
-      else if (Use.is(Op::Name) && assignedTo(Use).is(Op::List))
-        Found.push_back(assignedTo(Use));
-    }
-    for (const Node User : Index.typed(Name)) {
-      if (User.is(Op::Alias) && User.text() != Name && baseName(User.detail()) == Name)
-        std::ranges::copy(Nodes(constructionsOf(User.text())), std::back_inserter(Found));
-      else if (User.is(Op::Var) || User.is(Op::Param))
-        collectListsStoredIn(User, Name, Found);
-      else if (User.is(Op::Call) && meaningsOf(User).empty() && baseName(typeOf(User).Spelling) == Name)
-        Found.push_back(User);
-      else
-        for (const Node Value : User.is(Op::Function) ? returnsOf(User) : Nodes{User})
-          collectLists(Value, Name, Found);
-    }
-    std::ranges::sort(Found);
-    Found.erase(std::unique(Found.begin(), Found.end()), Found.end());
-    return Found;
-  });
 }
 
 } // namespace revz
