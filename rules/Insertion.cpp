@@ -26,7 +26,7 @@ static Piece bareLineBreak(const SourceFile &File, uint32_t Offset) {
 }
 
 Edit insertBefore(Node Statement, std::string_view Lines, Sources &Files) {
-  const SourceFile &File = *Files.read(std::string(Statement.path()));
+  const SourceFile &File = Files.around(Statement.span());
   uint32_t At = Statement.span().Begin;
   const std::string Indentation(File.indentation(At));
   if (At != File.lineStart(At) + Indentation.size())
@@ -43,7 +43,7 @@ Edit insertBefore(Node Statement, std::string_view Lines, Sources &Files) {
 }
 
 Edit insertAfter(Node Statement, std::string_view Lines, Sources &Files) {
-  const SourceFile &File = *Files.read(std::string(Statement.path()));
+  const SourceFile &File = Files.around(Statement.span());
   const llvm::StringRef Text = File.text();
   uint32_t At = Statement.span().End;
   if (const size_t Next = Text.find_first_not_of(" \t\r\n)", At); Text.substr(Next).starts_with(";"))
@@ -81,14 +81,14 @@ void addInclude(Analysis &Run, Node Place, const std::string &Header, std::vecto
     Edits.push_back({{Path, 0, 0}, {Line + "\n"}});
     return;
   }
-  const uint32_t End = Run.Files.read(Path)->lineEnd(Last.span().Begin);
+  const uint32_t End = Run.Files.around(Last.span()).lineEnd(Last.span().Begin);
   Edits.push_back({{Path, End, End}, {"\n" + Line}});
 }
 
 Span spanWithParentheses(Node Expression, Sources &Files) {
   Span Whole = Expression.span();
   if (Expression.has(Parenthesized)) {
-    const std::string &Text = Files.read(Whole.Path)->text();
+    const std::string &Text = Files.around(Whole).text();
     Whole.Begin = Text.rfind('(', Whole.Begin - 1);
     Whole.End = Text.find(')', Whole.End) + 1;
   }
@@ -96,7 +96,7 @@ Span spanWithParentheses(Node Expression, Sources &Files) {
 }
 
 CodeStyle::CodeStyle(Node Place, Sources &Files) {
-  const SourceFile &File = *Files.read(std::string(Place.path()));
+  const SourceFile &File = Files.around(Place.span());
   const Node Function = Place.enclosing(Op::Function), Body = Function.child(Op::Block);
   if (!Body)
     return;

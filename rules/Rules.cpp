@@ -1,5 +1,6 @@
 #include "rules/Rules.h"
 
+#include "lib/values/HostFunctions.h"
 #include "rules/Pins.h"
 #include "rules/engines/EngineRules.h"
 #include "rules/formats/Formats.h"
@@ -12,8 +13,7 @@
 
 namespace revz {
 
-void runRules([[maybe_unused]] Analysis &Run) {
-  // API state.
+static void findState(Analysis &Run) {
   findCompareOps(Run);
   findDepthClears(Run);
   findDepthBiases(Run);
@@ -23,13 +23,25 @@ void runRules([[maybe_unused]] Analysis &Run) {
   findDepthConsumers(Run);
   findDefaultState(Run);
   findImplicitState(Run);
+  findUnrealSites(Run);
+}
 
-  // Projections, formats and the state that OpenGL implies.
+static void findMatrices(Analysis &Run) {
+  findFrustumPlanes(Run);
+  findWrittenProjections(Run);
+  findRangeMatrices(Run);
+}
+
+static void findProjectionsAndFormats(Analysis &Run) {
   findProjectionHelpers(Run);
   findImplicitGlState(Run);
   findDepthFormats(Run);
+  findMatrices(Run);
+  findSceneCameras(Run);
+  findNearPlanes(Run);
+}
 
-  // Arithmetic on depth, in shaders and on the host.
+static void findArithmetic(Analysis &Run) {
   findRawDepthCompares(Run);
   findLinearizations(Run);
   findRawDepthUses(Run);
@@ -41,16 +53,35 @@ void runRules([[maybe_unused]] Analysis &Run) {
   findUnprojections(Run);
   findPrecisionLoss(Run);
   findLogDepth(Run);
-  findFrustumPlanes(Run);
-  findWrittenProjections(Run);
-  findRangeMatrices(Run);
+}
 
-  // Engines.
+static bool isEngines(const Unit *Code) { return Code->info().Engine != Dialect::Plain; }
+
+/// The sites in an engine's shaders are adapted together, so their matrices are found here.
+static void findInShaders(Analysis &Run) {
+  findArithmetic(Run);
+  UnitList All = Run.Units;
+  std::erase_if(Run.Units, std::not_fn(isEngines));
+  findMatrices(Run);
+  Run.Units = std::move(All);
   findEngineSites(Run);
+}
 
-  // Precision.
-  findNearPlanes(Run);
+std::vector<RuleGroup> ruleGroupsFor(const Program &Code) {
+  Sides Split = splitSides(Code);
+  UnitList Plain;
+  for (const Unit &Each : Code.units())
+    if (!isEngines(&Each))
+      Plain.push_back(&Each);
+  // Those that tend to take longest start first.
+  return {{findInShaders, std::move(Split.Shaders), /*SolvesShaders=*/true},
+          {findProjectionsAndFormats, std::move(Plain)},
+          {findState},
+          {findArithmetic, std::move(Split.Host)}};
+}
 
+void runLastRules(Analysis &Run) {
+  dropUnrealShadowSites(Run);
   pinSharedDefaults(Run);
 }
 

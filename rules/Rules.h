@@ -1,8 +1,10 @@
 #pragma once
 
 #include "lib/flow/Links.h"
+#include "lib/precision/Camera.h"
 #include "lib/project/Config.h"
 #include "lib/source/SourceFile.h"
+#include "lib/values/CommonFacts.h"
 
 #include <functional>
 #include <map>
@@ -23,9 +25,13 @@ struct Analysis {
   const Program &Code;
   const Links &Linked;
   Reparse ParseEdited;
+  /// Where the rules on arithmetic and matrices look, and what they are to take from the shaders outside.
+  UnitList Units;
+  CommonFacts Common;
 
   std::vector<Site> Sites;
   std::vector<Gap> Gaps;
+  std::vector<Camera> Cameras;
 
   /// Work that several rules share. T is built once, from this analysis.
   template <typename T> T &shared() {
@@ -37,7 +43,17 @@ struct Analysis {
   std::map<std::type_index, std::shared_ptr<void>> Shared;
 };
 
-/// Runs every rule. Sites are found whatever their polarity; choosing among them comes later.
-void runRules(Analysis &Run);
+/// Rules that need nothing from the others, so that they can have a core and a cached result of their own.
+/// They find sites whatever their polarity; choosing among them comes later.
+struct RuleGroup {
+  void (*Find)(Analysis &);
+  UnitList Units;
+  bool SolvesShaders = false;
+};
+
+/// Every rule but the last ones.
+std::vector<RuleGroup> ruleGroupsFor(const Program &Code);
+/// The rules that need the sites of all groups.
+void runLastRules(Analysis &Run);
 
 } // namespace revz

@@ -157,28 +157,6 @@ TEST(Cache, IsNeverKeptInsideTheProject) {
   EXPECT_NE(Folder.shell("test -e kept").Status, 0);
 }
 
-/// Three programs. `game` reaches its helper through a declaration of its own, which no include shows.
-FileMap programs() {
-  return {
-      {".revz.toml", "[depth]\nscene = 'reversed'\n"},
-      {"game/main.cpp", "void setTest(int);\nint main() { setTest(GL_LESS); glEnable(GL_DEPTH_TEST); }\n"},
-      {"helpers/state.cpp", "void setTest(int test) { glDepthFunc(test); }\n"},
-      {"viewer/main.cpp", "int main() { glEnable(GL_DEPTH_TEST); glDepthFunc(GL_LESS); }\n"}};
-}
-
-TEST(Focus, SetsAsideOnlyWhatNoStagedFileIsLinkedWith) {
-  for (const std::string Path : {"game/main.cpp", "helpers/state.cpp"}) {
-    const Sandbox Folder(programs());
-    Folder.commit();
-    ASSERT_EQ(Folder.shell("echo >> " + Path + " && git add -u").Status, 0);
-
-    const std::string Focused = Analyzed(Folder, {.Staged = true, .Focused = true}).sites();
-    EXPECT_NE(Focused.find("compare-op game/main.cpp"), std::string::npos) << Path;
-    EXPECT_EQ(Focused.find("viewer/"), std::string::npos) << Path;
-    EXPECT_NE(Analyzed(Folder, {.Staged = true}).sites().find("compare-op viewer/"), std::string::npos);
-  }
-}
-
 TEST(Pipeline, ParsesEditedTextThroughItsIncludersAndLeavesTheFilesAlone) {
   const Sandbox Folder(renderer());
   Project({.WorkingDirectory = Folder.root()}).inspect(Command::Migrate, [&](Analysis &Run) {

@@ -26,27 +26,32 @@ Node Node::enclosing(Op Kind) const {
   return Outer;
 }
 
+std::span<const uint32_t> Node::childIds(ReadLog::Marks Kinds) const {
+  const NodeData &Own = read(Kinds);
+  return Id ? Owner->Children.subspan(Own.FirstChild, Own.ChildCount) : std::span<const uint32_t>();
+}
+
 Node Node::child(Op Kind) const {
-  for (const Node Child : *this)
-    if (Child.is(Kind))
-      return Child;
+  for (const uint32_t Child : childIds(markOf(Kind)))
+    if (Owner->Nodes[Child].Kind == Kind)
+      return {Owner, Child};
   return {};
 }
 
-std::vector<Node> Node::children(Op Kind) const {
+std::vector<Node> Node::children(Op Kind, Op OtherKind) const {
   std::vector<Node> Found;
-  for (const Node Child : *this)
-    if (Child.is(Kind))
-      Found.push_back(Child);
+  for (const uint32_t Child : childIds(markOf(Kind) | markOf(OtherKind)))
+    if (Owner->Nodes[Child].Kind == Kind || Owner->Nodes[Child].Kind == OtherKind)
+      Found.emplace_back(Owner, Child);
   return Found;
 }
 
 Node Node::tag(std::string_view Key) const {
-  for (const Node Child : *this) {
-    if (!Child.is(Op::Tag))
+  for (const uint32_t Child : childIds(markOf(Op::Tag))) {
+    if (Owner->Nodes[Child].Kind != Op::Tag)
       break;
-    if (Child.text() == Key)
-      return Child;
+    if (Owner->string(Owner->Nodes[Child].Text) == Key)
+      return {Owner, Child};
   }
   return {};
 }
@@ -73,6 +78,7 @@ std::span<const uint32_t> Unit::occurrences(uint32_t Id) const {
 }
 
 std::vector<Node> Unit::named(std::string_view Name) const {
+  ReadLog::noteIn(*this, Lookup::Occurrence, Name);
   std::vector<Node> Found;
   const auto At = std::ranges::lower_bound(SortedStrings, Name, {}, [&](uint32_t Id) { return string(Id); });
   if (At != SortedStrings.end() && string(*At) == Name)
@@ -90,6 +96,7 @@ template <typename Self, typename Visitor> void Unit::eachArray(Self &Target, Vi
   Visit(Target.OccurrenceStarts);
   Visit(Target.Occurrences);
   Visit(Target.Lists);
+  Visit(Target.Quoted);
 }
 
 static size_t paddingAfter(size_t Size) { return -Size % sizeof(uint32_t); }
@@ -203,7 +210,8 @@ Unit UnitBuilder::finish(UnitInfo Info) && {
   Result.root().walk([&](Node Current) {
     if (const uint32_t Text = Current.data().Text) {
       Named.push_back(Current.id());
-      ++Arrays->OccurrenceStarts[Text + 1];
+      if (++Arrays->OccurrenceStarts[Text + 1] == 1 && (Current.is(Op::String) || Current.is(Op::Include)))
+        Arrays->Quoted.push_back(Text);
     }
     if (Current.is(Op::List) || Current.has(Braced))
       Arrays->Lists.push_back(Current.id());
@@ -219,6 +227,8 @@ Unit UnitBuilder::finish(UnitInfo Info) && {
   Result.OccurrenceStarts = Arrays->OccurrenceStarts;
   Result.Occurrences = Arrays->Occurrences;
   Result.Lists = Arrays->Lists;
+  std::ranges::sort(Arrays->Quoted);
+  Result.Quoted = Arrays->Quoted;
   Result.Storage = std::move(Arrays);
   return std::move(Result);
 }

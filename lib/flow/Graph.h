@@ -2,6 +2,7 @@
 // written in the author's terms, and names things by spelling: Program resolves names across files.
 #pragma once
 
+#include "lib/flow/ReadLog.h"
 #include "lib/source/Span.h"
 
 #include <memory>
@@ -118,7 +119,8 @@ public:
 
   const Unit &unit() const { return *Owner; }
   uint32_t id() const { return Id; }
-  const NodeData &data() const;
+  const NodeData &data() const { return read(ReadLog::Read); }
+  void noteRead() const { read(ReadLog::Read); }
   Op op() const { return data().Kind; }
   bool is(Op Kind) const { return op() == Kind; }
   bool is(Op Kind, std::string_view Text) const { return is(Kind) && text() == Text; }
@@ -129,7 +131,7 @@ public:
   Span span() const;
   Span token() const;
 
-  size_t size() const { return data().ChildCount; }
+  size_t size() const { return read(ReadLog::ListedAll).ChildCount; }
   /// Null past the end.
   Node operator[](size_t Index) const;
   Node parent() const { return {Owner, data().Parent}; }
@@ -138,7 +140,8 @@ public:
   Node enclosing(Op Kind) const;
   /// The first child of this kind.
   Node child(Op Kind) const;
-  std::vector<Node> children(Op Kind) const;
+  std::vector<Node> children(Op Kind) const { return children(Kind, Kind); }
+  std::vector<Node> children(Op Kind, Op OtherKind) const;
   /// The Tag child with this key.
   Node tag(std::string_view Key) const;
   /// The initial or default value of a Var, Param or Enumerator.
@@ -166,8 +169,22 @@ public:
   Iterator end() const { return {Owner, begin().At + size()}; }
 
 private:
+  const NodeData &read(ReadLog::Marks How) const;
+  /// All children, for a caller that wants those of certain kinds.
+  std::span<const uint32_t> childIds(ReadLog::Marks Kinds) const;
+
   const Unit *Owner = nullptr;
   uint32_t Id = 0;
+};
+
+/// What the names in host code show of graphics APIs.
+struct ApiNames {
+  uint32_t OpenGl = 0; ///< How many different names of it there are.
+  uint32_t Other = 0;
+  bool TouchesDepth = false;
+  bool OwnsDevice = false; ///< It sets up its own context or device, so no framework hides state.
+  bool ControlsClip = false;
+  uint8_t Reserved = 0;
 };
 
 struct UnitInfo {
@@ -181,6 +198,7 @@ struct UnitInfo {
   uint32_t Label = 0;   ///< For a shader inside another file: the variable or pass that holds it.
   uint32_t Variant = 0; ///< The macros set to reach other #if branches. Empty for the default.
   uint32_t Root = 0;
+  ApiNames Api;
 };
 
 /// One parse. A host unit holds what is written in its own file. A shader unit also holds what it uses
@@ -188,6 +206,7 @@ struct UnitInfo {
 class Unit {
 public:
   const UnitInfo &info() const { return Info; }
+  void setApi(const ApiNames &Names) { Info.Api = Names; }
   bool isShader() const { return Info.Lang == Language::Glsl || Info.Lang == Language::Hlsl; }
   std::string_view path() const { return string(Info.Path); }
   Node root() const { return {this, Info.Root}; }
@@ -197,11 +216,17 @@ public:
     return {Characters.data() + StringStarts[Id], StringStarts[Id + 1] - StringStarts[Id]};
   }
   /// String ids run from 0, the empty string, up to this.
-  uint32_t stringCount() const { return static_cast<uint32_t>(StringStarts.size() - 1); }
+  uint32_t stringCount() const {
+    if (ReadLog::isListening())
+      ReadLog::noteIn(*this, Lookup::Scan);
+    return static_cast<uint32_t>(StringStarts.size() - 1);
+  }
   /// The nodes whose text is the string Id.
   std::span<const uint32_t> occurrences(uint32_t Id) const;
   /// The Lists, and the Calls that are written with braces.
   std::span<const uint32_t> lists() const { return Lists; }
+  /// The ids of the strings whose first occurrence is a String or an Include.
+  std::span<const uint32_t> quoted() const { return Quoted; }
 
   /// Appends a multiple of four bytes.
   void serialize(std::string &Out) const;
@@ -226,6 +251,7 @@ private:
   std::span<const uint32_t> OccurrenceStarts;
   std::span<const uint32_t> Occurrences;
   std::span<const uint32_t> Lists;
+  std::span<const uint32_t> Quoted;
 };
 
 /// Builds a unit from the leaves up. Nodes that the root does not reach are left out of the index.
@@ -244,7 +270,7 @@ public:
 private:
   struct Growing {
     std::vector<NodeData> Nodes;
-    std::vector<uint32_t> Children, StringStarts, SortedStrings, OccurrenceStarts, Occurrences, Lists;
+    std::vector<uint32_t> Children, StringStarts, SortedStrings, OccurrenceStarts, Occurrences, Lists, Quoted;
     std::vector<char> Characters;
   };
 
@@ -259,9 +285,18 @@ struct Parsed {
   std::vector<Gap> Gaps;
 };
 
-inline const NodeData &Node::data() const {
+/// The units that some work is on.
+using UnitList = std::vector<const Unit *>;
+
+/// The mark of a node whose children of this kind have been listed.
+constexpr ReadLog::Marks markOf(Op Kind) { return 1 << static_cast<int>(std::min(Kind, Op::Block)); }
+
+inline const NodeData &Node::read(ReadLog::Marks How) const {
   static constexpr NodeData Null;
-  return Id ? Owner->Nodes[Id] : Null;
+  if (!Id)
+    return Null;
+  ReadLog::noteNode(*Owner, Owner->isShader(), Id, How);
+  return Owner->Nodes[Id];
 }
 inline std::string_view Node::text() const { return Id ? Owner->string(data().Text) : std::string_view(); }
 inline std::string_view Node::detail() const {

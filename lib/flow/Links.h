@@ -3,6 +3,8 @@
 #include "lib/flow/Program.h"
 #include "lib/flow/Site.h"
 
+#include <map>
+
 namespace revz {
 
 class Sources;
@@ -18,11 +20,20 @@ struct Binding {
   Reason Why;
 };
 
+/// By a hash of how a shader declares the resource. They hold while the host code that was read does.
+using KnownBindings = std::map<uint64_t, Binding>;
+
 /// What host code and shaders establish about each other.
 class Links {
 public:
   Links(const Program &Code, Sources &Files);
+  /// For another thread, whose copy of the program is Code.
+  Links(const Program &Code, const Links &Other, KnownBindings Bound);
   ~Links();
+
+  /// A hash of what is worked out for all threads at once, where no ReadLog hears it: the units, their
+  /// includes and programs, their APIs, and where the host names each shader.
+  uint64_t digest() const;
 
   /// A repository may hold many programs, which share some units. The numbers of those that hold this one.
   std::vector<unsigned> programsOf(const Unit &Code) const;
@@ -41,12 +52,15 @@ public:
   Answer usesDepth(const Unit &Code) const;
   /// What the host binds to a shader's texture or image Var.
   Binding bindingOf(Node Resource) const;
+  const KnownBindings &knownBindings() const;
   /// The host expressions that fill a shader's uniform Var or the field of a uniform block.
   std::vector<Node> hostValuesOf(Node Uniform) const;
   Space spaceOf(Node Place) const;
 
 private:
+  struct Layout;
   struct State;
+  std::shared_ptr<const Layout> Shared;
   std::unique_ptr<State> Known;
 };
 

@@ -4,12 +4,28 @@
 
 namespace revz {
 
-Program::Program(std::span<const Unit> Units) : Units(Units), Known(std::make_unique<Resolver>(Units)) {}
+Program::Program(std::span<const Unit> Units, bool IndexesAhead)
+    : Units(Units),
+      Known(std::make_unique<Resolver>(Units, IndexesAhead ? std::launch::async : std::launch::deferred)) {}
+Program::Program(const Program &Other)
+    : Units(Other.Units), Known(std::make_unique<Resolver>(*Other.Known)) {}
 Program::~Program() = default;
 
-const Nodes &Program::named(std::string_view Name) const { return Known->Index.named(Name); }
-const Nodes &Program::typed(std::string_view Name) const { return Known->Index.typed(Name); }
-bool Program::occurs(std::string_view Name) const { return Known->Index.occurs(Name); }
+const Nodes &Program::named(std::string_view Name) const {
+  ReadLog::note(Lookup::Occurrence, Name);
+  return Known->Index.named(Name);
+}
+
+const Nodes &Program::typed(std::string_view Name) const {
+  ReadLog::note(Lookup::Occurrence, Name);
+  return Known->Index.typed(Name);
+}
+
+bool Program::occurs(std::string_view Name) const {
+  ReadLog::note(Lookup::Occurrence, Name);
+  return Known->Index.occurs(Name);
+}
+
 bool Program::includes(const Unit &From, const Unit &To) const { return Known->Files.includes(From, To); }
 
 Node Program::declarationOf(Node Use) const { return Known->declarationOf(Use); }
@@ -31,6 +47,8 @@ std::string Program::typeOf(Node Expression) const {
 }
 Node Program::recordOf(Node Expression) const { return Known->typeOf(Expression).Declaration; }
 const Nodes &Program::constructionsOf(std::string_view Type) const { return Known->constructionsOf(Type); }
+
+std::vector<Fact> Program::lookupsFinding(Node Code) const { return Known->lookupsFinding(Code); }
 
 std::optional<double> Program::constantOf(Node Expression) const { return Known->constantOf(Expression); }
 

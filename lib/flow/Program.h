@@ -13,7 +13,10 @@ class Resolver;
 /// Answers are cached, so one Program serves one thread. A null node gets an empty answer.
 class Program {
 public:
-  explicit Program(std::span<const Unit> Units);
+  /// Names are indexed when the first is looked up, or else at once on another thread.
+  explicit Program(std::span<const Unit> Units, bool IndexesAhead = false);
+  /// For another thread: it shares the index of names, and none of the answers.
+  Program(const Program &Other);
   ~Program();
 
   std::span<const Unit> units() const { return Units; }
@@ -56,6 +59,9 @@ public:
   Node recordOf(Node Expression) const;
   /// The Lists and Calls that build a value of the type with this unqualified name.
   const std::vector<Node> &constructionsOf(std::string_view Type) const;
+
+  /// The lookups whose answers hold this node, as Lookup::Use and Lookup::Construction.
+  std::vector<Fact> lookupsFinding(Node Code) const;
 
   /// The one value that an expression can have, through constants, arithmetic, getters and arguments.
   std::optional<double> constantOf(Node Expression) const;

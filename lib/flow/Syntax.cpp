@@ -64,7 +64,7 @@ Node recordAround(Node Field) {
 
 std::vector<Node> fieldsOf(Node Record) {
   std::vector<Node> Fields;
-  for (const Node Member : Record) {
+  for (const Node Member : Record.children(Op::Var, Op::Record)) {
     if (Member.is(Op::Var) && !Member.has(Static))
       Fields.push_back(Member);
     else if (lendsItsFields(Member))

@@ -83,15 +83,6 @@ Node findIn(Node Root, llvm::function_ref<bool(Node)> Matches) {
   return {};
 }
 
-std::vector<Node> nodesWithText(const Unit &Code, llvm::function_ref<bool(std::string_view)> Matches) {
-  std::vector<Node> Found;
-  for (uint32_t Text = 1; Text < Code.stringCount(); ++Text)
-    if (!Code.occurrences(Text).empty() && Matches(Code.string(Text)))
-      for (const uint32_t Id : Code.occurrences(Text))
-        Found.emplace_back(&Code, Id);
-  return Found;
-}
-
 AccessPath accessPathOf(Node Expression) {
   AccessPath Path;
   Node At = objectOf(Expression);

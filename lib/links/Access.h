@@ -30,9 +30,6 @@ Node callTaking(Node Place);
 /// The first node at or below Root that Matches accepts.
 Node findIn(Node Root, llvm::function_ref<bool(Node)> Matches);
 
-/// The nodes of a unit whose text Matches accepts, which is asked once for each distinct text.
-std::vector<Node> nodesWithText(const Unit &Code, llvm::function_ref<bool(std::string_view)> Matches);
-
 /// A variable and the fields selected from it. Indices are left out: `pass[i].depth.view` is pass, depth,
 /// view.
 struct AccessPath {

@@ -1,120 +1,92 @@
 #include "lib/links/ApiUse.h"
 
+#include "lib/flow/program/Memo.h"
 #include "lib/links/Access.h"
+#include "lib/source/Paths.h"
 #include "lib/source/SourceFile.h"
 #include "lib/source/Words.h"
 
 #include <llvm/ADT/StringExtras.h>
-
-#include <llvm/Support/Path.h>
 #include <set>
 
 namespace revz {
 
-static bool hasPrefix(std::string_view Name, std::initializer_list<std::string_view> Prefixes) {
-  return llvm::any_of(Prefixes, [&](std::string_view Prefix) {
-    return Name.size() > Prefix.size() && Name.starts_with(Prefix) && llvm::isUpper(Name[Prefix.size()]);
-  });
-}
+namespace {
 
-static bool isOpenGlName(std::string_view Name) { return hasPrefix(Name, {"gl", "GL_", "glad", "glew"}); }
+class ApiUse {
+public:
+  ApiUse(const HostPrograms &Hosts, const ShaderMap &Shaders, Sources &Files);
+  UnitApi of(const Unit &Code);
 
-static bool isOtherApiName(std::string_view Name) {
-  return hasPrefix(Name, {"vk", "VK_", "D3D_", "D3D11_", "D3D12_", "D3DRS_", "DXGI_", "wgpu", "WGPU", "MTL",
-                          "SDL_GPU_", "XMMatrix", "D3DX"});
-}
+private:
+  /// What holds for every unit of one set of programs.
+  struct Surroundings {
+    ApiNames Sum;
+    Answer UsesDepth = Answer::Unknown;
+    Memo<std::string_view, ApiFamily> ByFolder;
+    std::optional<ApiFamily> OfShaders;
+  };
 
-static bool isApiDepthName(std::string_view Name) {
-  return mentions(Name, {"depth", "zenable", "zbuffer", "zfunc"}) &&
-         mentions(Name, {"depth_test", "depthtest", "depth_buffer_bit", "depth_component", "depth_attachment",
-                         "depth24", "depth32", "depth_stencil_attachment", "depthstencilattachment",
-                         "depthstencilview", "depthattachment", "allow_depth", "bind_depth", "gldepth",
-                         "glcleardepth", "autodepthstencil", "d3drs_z", "d3dclear_z"});
-}
+  Surroundings &around(const Unit &Code);
+  Answer usesDepth(const ProgramSet &Programs) const;
+  ApiFamily dialectOf(const Unit &Shader);
+  ApiFamily dialectBeside(const Unit &Shader);
+  ApiFamily dialectOfShaders(const Unit &Host);
+  ApiFamily familyOf(const Unit &Code);
 
-static bool setsUpDevice(std::string_view Name) {
-  return Name.starts_with("gladLoad") ||
-         isOneOf(Name,
-                 {"glewInit", "gl3wInit", "glfwMakeContextCurrent", "SDL_GL_CreateContext", "eglMakeCurrent",
-                  "glXMakeCurrent", "wglMakeCurrent", "glutCreateWindow", "vkCreateDevice",
-                  "D3D12CreateDevice", "D3D11CreateDevice", "D3D11CreateDeviceAndSwapChain"});
-}
+  const HostPrograms &Hosts;
+  const ShaderMap &Shaders;
+  Sources &Files;
+  std::vector<ApiNames> ByProgram;
+  ApiNames Everywhere;
+  std::map<llvm::SmallVector<unsigned>, Surroundings> BySet;
+  Memo<std::string_view, ApiFamily> Families;
+};
 
-static bool isUse(Node Place) {
-  return Place.is(Op::Name) || Place.is(Op::Call) || Place.is(Op::Member) || Place.is(Op::Designator);
-}
+} // namespace
 
-static bool selectsZeroToOne(Node Call) {
-  return Call.is(Op::Call) && Call.argumentCount() == 2 && !mentions(Call.argument(1).text(), {"negative"});
-}
-
-void ApiUse::Traits::add(const Traits &Other) {
-  OpenGlNames += Other.OpenGlNames;
-  OtherNames += Other.OtherNames;
-  TouchesDepth |= Other.TouchesDepth;
-  OwnsDevice |= Other.OwnsDevice;
-  ControlsClip |= Other.ControlsClip;
+static void add(ApiNames &Sum, const ApiNames &More) {
+  Sum.OpenGl += More.OpenGl;
+  Sum.Other += More.Other;
+  Sum.TouchesDepth |= More.TouchesDepth;
+  Sum.OwnsDevice |= More.OwnsDevice;
+  Sum.ControlsClip |= More.ControlsClip;
 }
 
 /// A few names of a second API, as interop code has, make no second back end.
-ApiFamily ApiUse::Traits::api() const {
+static ApiFamily prevailingApi(const ApiNames &Names) {
   constexpr unsigned Dominance = 8;
-  if (OpenGlNames + OtherNames == 0)
+  if (Names.OpenGl + Names.Other == 0)
     return ApiFamily::Unknown;
-  if (OpenGlNames > Dominance * OtherNames)
+  if (Names.OpenGl > Dominance * Names.Other)
     return ApiFamily::OpenGl;
-  return OtherNames > Dominance * OpenGlNames ? ApiFamily::Other : ApiFamily::Mixed;
+  return Names.Other > Dominance * Names.OpenGl ? ApiFamily::Other : ApiFamily::Mixed;
 }
 
-ApiUse::Traits ApiUse::scan(const Unit &Code) {
-  Traits Found;
-  for (uint32_t Text = 1; Text < Code.stringCount(); ++Text) {
-    const std::string_view Name = Code.string(Text);
-    const auto Any = [&](auto Accepts) {
-      return llvm::any_of(Code.occurrences(Text), [&](uint32_t Id) { return Accepts(Node(&Code, Id)); });
-    };
-    if (!Any(isUse))
-      continue;
-    Found.OpenGlNames += isOpenGlName(Name);
-    Found.OtherNames += isOtherApiName(Name);
-    Found.OwnsDevice |= setsUpDevice(Name);
-    if (Name.find("lipControl") != std::string_view::npos)
-      Found.ControlsClip |= Any(selectsZeroToOne);
-    if (!Found.TouchesDepth && isApiDepthName(Name))
-      Found.TouchesDepth = Any([](Node Use) { return !Use.parent().is(Op::Call, "glDisable"); });
+static const ApiNames &namesIn(const HostPrograms::File &Host) { return Host.Units.front()->info().Api; }
+
+ApiUse::ApiUse(const HostPrograms &Hosts, const ShaderMap &Shaders, Sources &Files)
+    : Hosts(Hosts), Shaders(Shaders), Files(Files), ByProgram(Hosts.count()) {
+  for (const HostPrograms::File &Host : Hosts.files()) {
+    for (const unsigned Program : Host.Programs.set_bits())
+      add(ByProgram[Program], namesIn(Host));
+    add(Everywhere, namesIn(Host));
   }
-  // These libraries draw with OpenGL, and their users need not name it.
-  for (const Node Include : Code.root().children(Op::Include))
-    Found.OpenGlNames += Include.text().starts_with("osg/") || Include.text().starts_with("QOpenGL");
-  return Found;
-}
-
-const ApiUse::Traits &ApiUse::ofFile(const HostPrograms::File &Host) {
-  const auto [Slot, IsNew] = FileTraits.try_emplace(&Host);
-  if (IsNew)
-    for (const Unit *Code : Host.Units)
-      Slot->second.add(scan(*Code));
-  return Slot->second;
-}
-
-const ApiUse::Traits &ApiUse::ofProgram(unsigned Program) {
-  const auto [Slot, IsNew] = ProgramTraits.try_emplace(Program);
-  if (IsNew)
-    for (const HostPrograms::File &Host : Hosts.files())
-      if (Host.Programs.test(Program))
-        Slot->second.add(ofFile(Host));
-  return Slot->second;
 }
 
 /// The unit's programs taken together, or the whole repository if they call no API.
-ApiUse::Traits ApiUse::around(const Unit &Code) {
-  Traits Sum;
-  for (const unsigned Program : Shaders.programsOf(Code).set_bits())
-    Sum.add(ofProgram(Program));
-  if (Sum.api() == ApiFamily::Unknown)
-    for (const HostPrograms::File &Host : Hosts.files())
-      Sum.add(ofFile(Host));
-  return Sum;
+ApiUse::Surroundings &ApiUse::around(const Unit &Code) {
+  const ProgramSet &Programs = Shaders.programsOf(Code);
+  const auto [Entry, IsNew] = BySet.try_emplace(llvm::to_vector(Programs.set_bits()));
+  Surroundings &Found = Entry->second;
+  if (!IsNew)
+    return Found;
+  for (const unsigned Program : Programs.set_bits())
+    add(Found.Sum, ByProgram[Program]);
+  if (prevailingApi(Found.Sum) == ApiFamily::Unknown)
+    add(Found.Sum, Everywhere);
+  Found.UsesDepth = usesDepth(Programs);
+  return Found;
 }
 
 static bool usesVulkanGlsl(const Unit &Shader) {
@@ -146,53 +118,74 @@ ApiFamily ApiUse::dialectOf(const Unit &Shader) {
                                                                              : ApiFamily::Unknown;
 }
 
-ApiFamily ApiUse::apiOf(const Unit &Code) {
-  if (const auto Found = Families.find(std::string(Code.path())); Found != Families.end())
-    return Found->second;
-  ApiFamily Family = around(Code).api();
-  if (Code.info().Engine != Dialect::Plain) {
-    Family = ApiFamily::Other;
-  } else if (Family == ApiFamily::Mixed || Family == ApiFamily::Unknown) {
-    const ApiFamily Own = Code.isShader() ? dialectOf(Code) : scan(Code).api();
+/// Back ends keep their shaders apart, so the others in the folder may tell.
+ApiFamily ApiUse::dialectBeside(const Unit &Shader) {
+  return around(Shader).ByFolder.get(folderOf(Shader.path()), [&] {
+    std::set<ApiFamily> Beside;
+    for (const Unit *Other : Shaders.shadersOf(Shaders.programsOf(Shader)))
+      if (folderOf(Other->path()) == folderOf(Shader.path()))
+        Beside.insert(dialectOf(*Other));
+    Beside.erase(ApiFamily::Unknown);
+    return Beside.size() == 1 ? *Beside.begin() : ApiFamily::Mixed;
+  });
+}
+
+ApiFamily ApiUse::dialectOfShaders(const Unit &Host) {
+  std::optional<ApiFamily> &Found = around(Host).OfShaders;
+  if (Found)
+    return *Found;
+  for (const Unit *Shader : Shaders.shadersOf(Shaders.programsOf(Host)))
+    if (const ApiFamily Its = dialectOf(*Shader); Its != ApiFamily::Unknown)
+      return Found.emplace(Its);
+  return Found.emplace(ApiFamily::Unknown);
+}
+
+ApiFamily ApiUse::familyOf(const Unit &Code) {
+  if (Code.info().Engine != Dialect::Plain)
+    return ApiFamily::Other;
+  ApiFamily Family = prevailingApi(around(Code).Sum);
+  if (Family == ApiFamily::Mixed || Family == ApiFamily::Unknown) {
+    const ApiFamily Own = Code.isShader() ? dialectOf(Code) : prevailingApi(Code.info().Api);
     if (Own != ApiFamily::Unknown)
       Family = Own;
   }
-  // Back ends keep their shaders apart, so the others in the folder may tell.
-  if (Family == ApiFamily::Mixed && Code.isShader()) {
-    std::set<ApiFamily> Beside;
-    for (const Unit *Other : Shaders.shadersOf(Shaders.programsOf(Code)))
-      if (llvm::sys::path::parent_path(Other->path()) == llvm::sys::path::parent_path(Code.path()))
-        Beside.insert(dialectOf(*Other));
-    Beside.erase(ApiFamily::Unknown);
-    Family = Beside.size() == 1 ? *Beside.begin() : Family;
-  }
+  if (Family == ApiFamily::Mixed && Code.isShader())
+    return dialectBeside(Code);
   if (Family == ApiFamily::Unknown && !Code.isShader())
-    for (const Unit *Shader : Shaders.shadersOf(Shaders.programsOf(Code)))
-      if (Family == ApiFamily::Unknown)
-        Family = dialectOf(*Shader);
-  return Families[std::string(Code.path())] = Family;
+    return dialectOfShaders(Code);
+  return Family;
 }
 
-ClipRange ApiUse::clipRangeOf(const Unit &Code) {
-  return apiOf(Code) == ApiFamily::OpenGl && !around(Code).ControlsClip ? ClipRange::MinusOneToOne
-                                                                        : ClipRange::ZeroToOne;
-}
-
-Answer ApiUse::usesDepth(const Unit &Code) {
-  const ProgramSet &Programs = Shaders.programsOf(Code);
+Answer ApiUse::usesDepth(const ProgramSet &Programs) const {
   bool AllInView = Programs.any();
   for (const unsigned Program : Programs.set_bits()) {
-    if (ofProgram(Program).TouchesDepth)
+    if (ByProgram[Program].TouchesDepth)
       return Answer::Yes;
-    AllInView &= Hosts.hasEntry(Program) && ofProgram(Program).OwnsDevice;
+    AllInView &= Hosts.hasEntry(Program) && ByProgram[Program].OwnsDevice;
   }
   // A context that is set up for a program with depth gets a new clip range, whoever else uses it.
   for (const HostPrograms::File &Host : Hosts.files())
-    if (AllInView && Host.Programs.anyCommon(Programs) && ofFile(Host).OwnsDevice &&
-        ofFile(Host).OpenGlNames > 0)
+    if (AllInView && Host.Programs.anyCommon(Programs) && namesIn(Host).OwnsDevice &&
+        namesIn(Host).OpenGl > 0)
       for (const unsigned Other : Host.Programs.set_bits())
-        AllInView &= !ofProgram(Other).TouchesDepth;
+        AllInView &= !ByProgram[Other].TouchesDepth;
   return AllInView ? Answer::No : Answer::Unknown;
+}
+
+UnitApi ApiUse::of(const Unit &Code) {
+  const ApiFamily Family = Families.get(Code.path(), [&] { return familyOf(Code); });
+  const Surroundings &Around = around(Code);
+  const bool IsSymmetric = Family == ApiFamily::OpenGl && !Around.Sum.ControlsClip;
+  return {Family, IsSymmetric ? ClipRange::MinusOneToOne : ClipRange::ZeroToOne, Around.UsesDepth};
+}
+
+std::vector<UnitApi> apisOf(std::span<const Unit> Units, const HostPrograms &Hosts, const ShaderMap &Shaders,
+                            Sources &Files) {
+  ApiUse Uses(Hosts, Shaders, Files);
+  std::vector<UnitApi> Apis;
+  for (const Unit &Each : Units)
+    Apis.push_back(Uses.of(Each));
+  return Apis;
 }
 
 } // namespace revz

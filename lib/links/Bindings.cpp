@@ -1,9 +1,13 @@
 #include "lib/links/Bindings.h"
 
+#include "lib/flow/Search.h"
 #include "lib/links/Access.h"
+#include "lib/links/ShaderTraits.h"
 #include "lib/links/Spaces.h"
+#include "lib/source/Hash.h"
 #include "lib/source/Words.h"
 
+#include <climits>
 #include <llvm/ADT/STLExtras.h>
 
 namespace revz {
@@ -16,6 +20,12 @@ static const typename Map::mapped_type &cached(Map &Cache, const typename Map::k
 }
 
 static bool suggestsDepth(std::string_view Name) { return mentions(Name, {"depth", "shadow", "zbuf"}); }
+
+static const Search DepthVariables("depth variables", [](const Unit &Host) {
+  std::vector<Node> Found = nodesWithText(Host, suggestsDepth);
+  std::erase_if(Found, [](Node Each) { return !Each.is(Op::Var); });
+  return Found;
+});
 
 void Bindings::add(Candidates &Found, const Aliases &Texture) {
   for (const Node Alias : llvm::reverse(Texture)) {
@@ -119,9 +129,8 @@ Bindings::Candidates Bindings::byNamesake(Node Resource) {
   for (const Unit *Host : Hosts.unitsOf(Shaders.programsOf(Resource.unit()))) {
     const auto &Variables = cached(DepthNamed, Host, [&] {
       std::multimap<std::string, Node> ByEssence;
-      for (const Node Each : nodesWithText(*Host, suggestsDepth))
-        if (Each.is(Op::Var))
-          ByEssence.emplace(essenceOf(Each.text()), Each);
+      for (const Node Each : DepthVariables.in(*Host))
+        ByEssence.emplace(essenceOf(Each.text()), Each);
       return ByEssence;
     });
     for (const auto &[Essence, Variable] :
@@ -129,14 +138,6 @@ Bindings::Candidates Bindings::byNamesake(Node Resource) {
       add(Found, {Variable});
   }
   return Found.Origin.Holds == Content::Depth ? Found : Candidates();
-}
-
-static bool exposesDepth(const Unit &Shader) {
-  return Shader.info().ShaderStage != Stage::Vertex && llvm::any_of(Shader.named("z"), [&](Node Z) {
-           const bool IsDividedByW = Z.parent().is(Op::Binary, "/") && Z.parent()[1].is(Op::Member, "w");
-           return IsDividedByW || Z[0].is(Op::Name, "gl_FragCoord") ||
-                  (Shader.info().Lang == Language::Hlsl && hasWord(Z[0].text(), {"pos", "position"}));
-         });
 }
 
 bool Bindings::mayCopyDepthToColour(const Unit &Shader) {
@@ -166,8 +167,15 @@ Binding Bindings::judge(Node Resource, const Candidates &Found) {
   return {};
 }
 
+/// All that a binding takes from the shader. Variants of one shader share it.
+static uint64_t declarationHashOf(Node Resource) {
+  const Unit &Shader = Resource.unit();
+  return hashOf(Shader.path(), Shader.string(Shader.info().Label), Shader.isShader(), Resource.text(),
+                Resource.detail(), slotOf(Resource).value_or(INT_MIN), Resource.tag("set").detail());
+}
+
 const Binding &Bindings::of(Node Resource) {
-  return cached(Known, Resource, [&] {
+  return cached(Known, declarationHashOf(Resource), [&] {
     Candidates Found = byName(Resource);
     std::optional<int> Slot = slotOf(Resource);
     for (const Node Value : Values.valuesByName(Resource))

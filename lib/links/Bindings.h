@@ -17,6 +17,8 @@ public:
 
   const Binding &of(Node Resource);
 
+  KnownBindings Known;
+
 private:
   /// The textures that may be bound to one resource.
   struct Candidates {
@@ -40,7 +42,6 @@ private:
   const ShaderMap &Shaders;
   Uniforms &Values;
   Textures Made;
-  std::unordered_map<Node, Binding> Known;
   std::unordered_map<Node, std::vector<GlDraw>> Draws;
   std::unordered_map<const Unit *, std::vector<SlotWrite>> Writes;
   std::unordered_map<const Unit *, std::multimap<std::string, Node>> DepthNamed;

@@ -1,6 +1,7 @@
 #include "lib/links/ShaderMap.h"
 
 #include "lib/links/Access.h"
+#include "lib/links/ShaderTraits.h"
 #include "lib/source/Paths.h"
 #include "lib/source/Words.h"
 
@@ -86,14 +87,14 @@ void ShaderMap::findFileMentions() {
   std::vector<Node> Bare;
   for (const HostPrograms::File &Host : Hosts.files()) {
     const Unit &Code = *Host.Units.front();
-    for (uint32_t Text = 1; Text < Code.stringCount(); ++Text) {
+    for (const uint32_t Text : Code.quoted()) {
+      const auto Found = ByName.find(sourceNameOf(Code.string(Text)));
+      if (Found == ByName.end())
+        continue;
       for (const uint32_t Id : Code.occurrences(Text)) {
         const Node Where(&Code, Id);
         // An include that resolves is a host header. A compiled shader's header is made by the build.
         if (!Where.is(Op::String) && !(Where.is(Op::Include) && Where.detail().empty()))
-          break;
-        const auto Found = ByName.find(sourceNameOf(Where.text()));
-        if (Found == ByName.end())
           break;
         if (Where.is(Op::String) && Where.text().find_first_of("./") != std::string_view::npos)
           mention(Where, Where.text(), Found->second);
@@ -157,6 +158,7 @@ const ProgramSet &ShaderMap::programsOf(const Unit &Code) const {
 }
 
 const std::vector<const Unit *> &ShaderMap::shadersOf(const ProgramSet &Programs) const {
+  const std::lock_guard Lock(Filling);
   const auto [Entry, IsNew] = ByPrograms.try_emplace(llvm::to_vector(Programs.set_bits()));
   if (IsNew)
     for (const auto &[Key, Each] : Shaders)
@@ -205,19 +207,6 @@ ShaderMap::Group ShaderMap::namedWith(const Shader &Self, Node Mention) const {
   if (!InStatement.empty() && Rivals == 0)
     return InStatement;
   return InFamily.empty() || llvm::is_contained(Around, InFamily.front()) ? Around : InFamily;
-}
-
-/// Whether Later takes inputs, and Earlier has an output of each name.
-static bool feeds(const Unit &Earlier, const Unit &Later) {
-  bool TakesInput = false;
-  for (const Node Input : Later.root().children(Op::Var)) {
-    if (!Input.tag("in"))
-      continue;
-    TakesInput = true;
-    if (std::ranges::none_of(Earlier.named(Input.text()), [](Node Output) { return !!Output.tag("out"); }))
-      return false;
-  }
-  return TakesInput;
 }
 
 ShaderMap::Group ShaderMap::neighboursOf(const Shader &Self) const {

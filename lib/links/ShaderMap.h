@@ -4,6 +4,7 @@
 #include "lib/links/HostPrograms.h"
 
 #include <map>
+#include <mutex>
 
 namespace revz {
 
@@ -44,6 +45,7 @@ private:
   std::map<std::pair<std::string_view, std::string_view>, Shader> Shaders;
   std::unordered_map<const Unit *, const Shader *> ByUnit;
   std::unordered_map<std::string_view, Group> ByFolder;
+  mutable std::mutex Filling;
   mutable std::map<llvm::SmallVector<unsigned>, std::vector<const Unit *>> ByPrograms;
   /// By the function, or else the file, that holds the mention.
   std::unordered_map<Node, std::vector<std::pair<Node, const Shader *>>> ByScope;

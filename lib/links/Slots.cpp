@@ -1,5 +1,6 @@
 #include "lib/links/Slots.h"
 
+#include "lib/flow/Search.h"
 #include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
@@ -27,6 +28,8 @@ static bool isTextureSetter(std::string_view Name) {
   return mentions(Name, {"texture", "srv", "resource", "input_attachment"}) &&
          hasWord(Name, {"set", "bind"}) && Name != "glBindTexture" && !mentions(Name, {"root", "memory"});
 }
+
+static const Search TextureSetters("texture setters", byText<isTextureSetter>);
 
 static bool mayBeTexture(const Program &Code, Node Argument) {
   const Node Object = objectOf(Argument);
@@ -122,7 +125,7 @@ std::vector<SlotWrite> slotWritesIn(const Program &Code, const Unit &Host) {
   }
   for (const Node Field : Host.named("pImageInfo"))
     Add(fieldWrite(Code, Field));
-  for (const Node Call : nodesWithText(Host, isTextureSetter))
+  for (const Node Call : TextureSetters.in(Host))
     if (Call.is(Op::Call))
       addSetterWrites(Code, Call, Writes);
   return Writes;

@@ -1,6 +1,7 @@
 #include "lib/links/Spaces.h"
 
 #include "lib/links/Access.h"
+#include "lib/links/ShaderTraits.h"
 #include "lib/source/Words.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -266,15 +267,6 @@ std::optional<Space> Spaces::ofInputs(Node Expression, int Hops) {
           Found = Input;
   });
   return Found;
-}
-
-static bool writesColour(const Unit &Shader) {
-  if (Shader.info().ShaderStage != Stage::Fragment)
-    return false;
-  const auto IsTarget = [](Node Tag) { return mentions(Tag.detail(), {"sv_target", "color"}); };
-  return !Shader.named("gl_FragColor").empty() || !Shader.named("gl_FragData").empty() ||
-         llvm::any_of(Shader.named("semantic"), IsTarget) ||
-         llvm::any_of(Shader.root().children(Op::Var), [](Node Global) { return !!Global.tag("out"); });
 }
 
 /// A shader that is named after shadows and yields no colour. One that does yield colour receives them.

@@ -1,5 +1,6 @@
 #include "lib/links/Uniforms.h"
 
+#include "lib/flow/Search.h"
 #include "lib/links/Access.h"
 #include "lib/links/Layout.h"
 #include "lib/source/Words.h"
@@ -107,13 +108,20 @@ std::vector<Node> Uniforms::valuesByName(Node Uniform) {
   return Values;
 }
 
+static const Search AllRecords("records", [](const Unit &Host) {
+  std::vector<Node> Found;
+  Host.root().walk([&](Node Each) {
+    if (Each.is(Op::Record))
+      Found.push_back(Each);
+  });
+  return Found;
+});
+
 const std::vector<Uniforms::HostStruct> &Uniforms::recordsOf(const Unit &Host) {
   const auto [Slot, IsNew] = Records.try_emplace(&Host);
   if (IsNew)
-    Host.root().walk([&Found = Slot->second](Node Each) {
-      if (Each.is(Op::Record))
-        Found.emplace_back(Each, layoutOf(Each));
-    });
+    for (const Node Record : AllRecords.in(Host))
+      Slot->second.emplace_back(Record, layoutOf(Record));
   return Slot->second;
 }
 

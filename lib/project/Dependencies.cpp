@@ -6,14 +6,12 @@
 
 namespace revz {
 
-static uint64_t digestOf(const SourceFile *File) { return File ? File->digest() : 0; }
-
 uint64_t digestOf(const std::vector<std::string> &Texts) {
   return llvm::xxh3_64bits(llvm::join(Texts, "//"));
 }
 
 bool Dependencies::holdIn(Sources &Files) const {
-  const auto IsUnchanged = [&](const auto &Read) { return digestOf(Files.read(Read.first)) == Read.second; };
+  const auto IsUnchanged = [&](const auto &Read) { return Files.digestOf(Read.first) == Read.second; };
   const auto ResolvesAlike = [&](const Include &Asked) {
     return Files.resolveInclude(Asked.Spelling, Asked.From).value_or("") == Asked.Resolved;
   };
@@ -25,9 +23,22 @@ bool Dependencies::holdIn(Sources &Files) const {
          (ListingDigest == 0 || ListingDigest == digestOf(Files.paths()));
 }
 
+template <typename T> static void unite(std::vector<T> &Into, const std::vector<T> &More) {
+  std::vector<T> Both;
+  std::ranges::set_union(Into, More, std::back_inserter(Both));
+  Into = std::move(Both);
+}
+
+void Dependencies::add(const Dependencies &More) {
+  unite(Digests, More.Digests);
+  unite(Includes, More.Includes);
+  unite(Libraries, More.Libraries);
+  ListingDigest = std::max(ListingDigest, More.ListingDigest);
+}
+
 const SourceFile *RecordingSources::read(const std::string &Path) {
   const SourceFile *File = Inner.read(Path);
-  Digests.emplace(Path, digestOf(File));
+  Digests.emplace(Path, File ? File->digest() : 0);
   return File;
 }
 
@@ -40,12 +51,21 @@ std::optional<std::string> RecordingSources::resolveInclude(std::string_view Spe
 
 const std::vector<std::string> &RecordingSources::paths() {
   if (ListingDigest == 0)
-    ListingDigest = digestOf(Inner.paths());
+    ListingDigest = revz::digestOf(Inner.paths());
   return Inner.paths();
 }
 
+const std::vector<std::string> &RecordingSources::libraryHeaders(const std::string &Spelling) {
+  const std::vector<std::string> &Texts = Inner.libraryHeaders(Spelling);
+  Libraries.emplace(Spelling, revz::digestOf(Texts));
+  return Texts;
+}
+
 Dependencies RecordingSources::dependencies() const {
-  return {{Digests.begin(), Digests.end()}, {Includes.begin(), Includes.end()}, {}, ListingDigest};
+  return {{Digests.begin(), Digests.end()},
+          {Includes.begin(), Includes.end()},
+          {Libraries.begin(), Libraries.end()},
+          ListingDigest};
 }
 
 } // namespace revz

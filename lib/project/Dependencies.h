@@ -7,7 +7,7 @@
 
 namespace revz {
 
-/// Every answer that some work got from the sources. While they all hold, so does its result.
+/// Every answer that some work got from the sources, sorted. While they all hold, so does its result.
 struct Dependencies {
   struct Include {
     std::string Spelling;
@@ -23,6 +23,7 @@ struct Dependencies {
   uint64_t ListingDigest = 0;                              ///< Zero if the list of files was not looked at.
 
   bool holdIn(Sources &Files) const;
+  void add(const Dependencies &More);
 };
 
 uint64_t digestOf(const std::vector<std::string> &Texts);
@@ -44,6 +45,9 @@ public:
   const SourceFile *read(const std::string &Path) override;
   std::optional<std::string> resolveInclude(std::string_view Spelling, const std::string &From) override;
   const std::vector<std::string> &paths() override;
+  const std::vector<std::string> &libraryHeaders(const std::string &Spelling) override;
+  /// Not noted, since a ReadLog hears of the node.
+  const SourceFile &around(const Span &Where) override { return Inner.around(Where); }
 
   Dependencies dependencies() const;
 
@@ -51,6 +55,7 @@ private:
   Sources &Inner;
   std::set<std::pair<std::string, uint64_t>> Digests;
   std::set<Dependencies::Include> Includes;
+  std::set<std::pair<std::string, uint64_t>> Libraries;
   uint64_t ListingDigest = 0;
 };
 

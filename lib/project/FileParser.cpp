@@ -2,6 +2,7 @@
 
 #include "lib/engines/StringShaders.h"
 #include "lib/host/HostParser.h"
+#include "lib/links/ApiNames.h"
 #include "lib/shader/ShaderParser.h"
 #include "lib/source/Paths.h"
 #include "lib/source/Words.h"
@@ -41,6 +42,8 @@ Parsed parseFile(const SourceFile &File, const std::vector<std::string> &Defines
     return parseShader(File, Defines, Files);
 
   Parsed Result = parseHost(File, Defines, Files);
+  for (Unit &Host : Result.Units)
+    Host.setApi(apiNamesIn(Host));
   Parsed Embedded = parseStringShaders(File, Files);
   std::ranges::move(Embedded.Units, std::back_inserter(Result.Units));
   std::ranges::move(Embedded.Gaps, std::back_inserter(Result.Gaps));

@@ -7,7 +7,7 @@
 
 namespace revz {
 
-/// One state of the files below a root: on disk, in git's index or in a commit.
+/// One state of the files below a root: on disk, in git's index or in a commit. Any thread may read a file.
 class FileTree {
 public:
   enum class Kind : uint8_t { File, Folder, Link, Submodule };
@@ -28,6 +28,8 @@ public:
   /// None if there is no such file. Of a file past the size limit, enough is read to show that. Throws Error
   /// if it cannot be read.
   virtual std::optional<std::string> read(const std::string &Path) = 0;
+  /// A number that changes with what `read` gives, and is quicker to get. Zero if there is none.
+  virtual uint64_t stampOf(const std::string & /*Path*/) { return 0; }
 };
 
 class Repository;

@@ -2,11 +2,11 @@
 
 #include "lib/project/Limits.h"
 #include "lib/project/Repository.h"
+#include "lib/source/Hash.h"
 #include "lib/source/Paths.h"
 
 #include <git2.h>
 #include <llvm/Support/FileSystem.h>
-#include <set>
 
 namespace revz {
 
@@ -14,6 +14,10 @@ namespace fs = llvm::sys::fs;
 
 static int64_t modified(const fs::file_status &Status) {
   return Status.getLastModificationTime().time_since_epoch().count();
+}
+
+static int64_t modified(const git_index_entry &File) {
+  return int64_t{File.mtime.seconds} * 1'000'000'000 + File.mtime.nanoseconds;
 }
 
 static FileTree::Kind kindOf(const git_index_entry &File) {
@@ -37,10 +41,15 @@ GitTree::GitTree(std::string Folder, std::shared_ptr<Repository> Opened, Revisio
       Disk(openDiskTree(Root, Git)) {
   fs::file_status Status;
   IndexWritten = fs::status(git_index_path(Git->stagedIndex()), Status) ? 0 : modified(Status);
+  int64_t Latest = 0;
   for (size_t At = 0; At < git_index_entrycount(Index); ++At) {
     const git_index_entry &File = *git_index_get_byindex(Index, At);
-    if (isWithin(File.path, Prefix) && !isPlaceholder(File))
-      add(relativePath(File.path, Prefix), kindOf(File));
+    if (!isWithin(File.path, Prefix) || isPlaceholder(File))
+      continue;
+    const std::string Path = relativePath(File.path, Prefix);
+    add(Path, kindOf(File));
+    if (modified(File) > Latest)
+      std::tie(Latest, Newest) = std::pair(modified(File), Path);
   }
 }
 
@@ -71,30 +80,29 @@ std::optional<std::string> GitTree::targetOf(const std::string &Link) {
   return normalPath(joinPath(folderOf(Link), contentsOf(*find(Index, Link))));
 }
 
+bool GitTree::isOnDisk(const git_index_entry &File, const std::string &Path) const {
+  return haveSameContents(&File, find(Git->stagedIndex(), Path)) && !hasUnstagedChanges(Path);
+}
+
 std::optional<std::string> GitTree::read(const std::string &Path) {
+  std::unique_lock Lock(UsingGit);
   const git_index_entry *File = find(Index, Path);
   if (!File || kindOf(*File) != Kind::File)
     return std::nullopt;
-  if (haveSameContents(File, find(Git->stagedIndex(), Path)) && !hasUnstagedChanges(Path))
-    return Disk->read(Path);
-  return contentsOf(*File);
+  if (!isOnDisk(*File, Path))
+    return contentsOf(*File);
+  Lock.unlock();
+  return Disk->read(Path);
 }
 
-std::vector<std::string> GitTree::stagedPaths() const {
-  std::set<std::string> Paths;
-  git_index *const Staged = Git->stagedIndex(), *const Committed = Git->committedIndex();
-  for (git_index *Listed : {Staged, Committed})
-    for (size_t At = 0; Listed && At < git_index_entrycount(Listed); ++At) {
-      const git_index_entry &File = *git_index_get_byindex(Listed, At);
-      git_index *const Other = Listed == Staged ? Committed : Staged;
-      // Where nothing was added or deleted, the two lists are in step.
-      const git_index_entry *Beside = Other ? git_index_get_byindex(Other, At) : nullptr;
-      if (Beside && haveSameContents(&File, Beside) && std::string_view(File.path) == Beside->path)
-        continue;
-      if (isWithin(File.path, Prefix) && isStaged(relativePath(File.path, Prefix)))
-        Paths.insert(relativePath(File.path, Prefix));
-    }
-  return {Paths.begin(), Paths.end()};
+/// The copy on disk may have other line ends than the blob, and then has another size.
+uint64_t GitTree::stampOf(const std::string &Path) {
+  const std::lock_guard Lock(UsingGit);
+  const git_index_entry *File = find(Index, Path);
+  if (!File)
+    return 0;
+  const std::string_view Blob(reinterpret_cast<const char *>(File->id.id), sizeof File->id.id);
+  return isOnDisk(*File, Path) ? hashOf(Blob, find(Git->stagedIndex(), Path)->file_size) : hashOf(Blob);
 }
 
 bool GitTree::isStaged(const std::string &Path) const {
@@ -109,7 +117,7 @@ bool GitTree::hasUnstagedChanges(const std::string &Path) const {
     return true;
 
   // As in git, the time stamp is believed only if it is older than the index that recorded it.
-  const int64_t Recorded = int64_t{File->mtime.seconds} * 1'000'000'000 + File->mtime.nanoseconds;
+  const int64_t Recorded = modified(*File);
   if (Status.getSize() == File->file_size && modified(Status) == Recorded && Recorded < IndexWritten)
     return false;
   git_oid OnDisk;

@@ -3,6 +3,7 @@
 #include "lib/project/FileTree.h"
 
 #include <git2/index.h>
+#include <mutex>
 #include <unordered_map>
 
 namespace revz {
@@ -20,15 +21,17 @@ public:
   bool isIgnored(const std::string &, Kind) override { return false; }
   std::optional<std::string> targetOf(const std::string &Link) override;
   std::optional<std::string> read(const std::string &Path) override;
+  uint64_t stampOf(const std::string &Path) override;
 
-  /// The files that the index adds, changes or deletes, sorted.
-  std::vector<std::string> stagedPaths() const;
+  /// The file with the latest time stamp.
+  const std::string &newestPath() const { return Newest; }
   bool isStaged(const std::string &Path) const;
   bool hasUnstagedChanges(const std::string &Path) const;
 
 private:
   void add(const std::string &Path, Kind Is);
   const git_index_entry *find(git_index *Within, const std::string &Path) const;
+  bool isOnDisk(const git_index_entry &File, const std::string &Path) const;
   std::string contentsOf(const git_index_entry &File) const;
 
   std::string Root;
@@ -37,6 +40,8 @@ private:
   git_index *Index;
   int64_t IndexWritten; ///< In nanoseconds since 1970.
   std::unique_ptr<FileTree> Disk;
+  std::string Newest;
+  std::mutex UsingGit;
   std::unordered_map<std::string, std::vector<Entry>> Folders;
 };
 

@@ -10,33 +10,58 @@
 
 namespace revz {
 
+struct ParseOrder {
+  ParseTask Job;
+  uint64_t Digest = 0; ///< Of the file.
+  uint32_t Size = 0;
+  /// The identity of a result whose includes are known to resolve as they did.
+  uint64_t Resolved = 0;
+};
+
 struct ParsedFile {
   Parsed Code;
   /// The parser crashed or the file passed a limit. Its gap says which.
   bool Failed = false;
+  /// A hash of all that the result rests on.
+  uint64_t Identity = 0;
 };
 
-/// Parses files on every core, or takes their results from the cache.
+/// Parses files on every core, or takes their results from the cache. It serves one thread at a time.
 class ParserPool {
 public:
-  ParserPool(const Cache &Stored, unsigned Jobs, WorkerLimits Limits);
+  ParserPool(Cache Stored, unsigned Lanes, WorkerLimits Limits);
 
-  /// The results are in the order of the Tasks, however the work was shared out. With a BundleName they are
-  /// cached together, which is quicker to load the next time.
-  std::vector<ParsedFile> parse(std::vector<ParseTask> Tasks, Sources &Files,
-                                const std::string &BundleName = "",
+  /// Starts a worker now, so that it is ready by the time the changed files are known.
+  void expectWork() { Workers.front().start(); }
+  void expectShader(Language Lang) { Workers.front().warmUp(Lang); }
+  /// The results of the whole project are cached together under this name, which is quicker to load.
+  void openBundle(std::string Name);
+  /// The results are in the order of the Orders, however the work was shared out.
+  std::vector<ParsedFile> parse(std::vector<ParseOrder> Orders, Sources &Files,
                                 const std::function<void(size_t, size_t)> &Report = {});
-  void startWorker() { Workers.front().start(); }
+  /// The earlier result that Order names as Resolved, if it is still in the cache.
+  std::optional<ParsedFile> recall(const ParseOrder &Order) const;
+  /// Starts to write the results of the last parse to the cache, over earlier ones.
+  void save(bool IsWholeProject);
+  /// Lets the workers go, with their memory.
+  void dismiss();
   bool hasCrashed() const { return Crashed; }
 
 private:
-  /// Calls Work with each index below Count and an idle worker, on several threads.
-  void share(size_t Count, const std::function<void(size_t, WorkerProcess &)> &Work);
+  enum class Origin : uint8_t { Nowhere, Bundle, OwnFile, Worker };
+  struct Reply {
+    std::string Key;
+    Origin From = Origin::Nowhere;
+    wire::SharedBytes Bytes;
+  };
 
-  const Cache &Stored;
+  Cache Stored;
+  std::string BundleName;
+  Cache::Bundle Bundled;
   std::deque<WorkerProcess> Workers;
   uint32_t Generation = 0;
   std::atomic<bool> Crashed = false;
+  std::vector<Reply> Replies;
   /// The cache is written while the rules run. Destroying these waits for it.
   std::vector<std::future<void>> Saving;
 };

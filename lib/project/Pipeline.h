@@ -4,39 +4,50 @@
 #include "lib/project/ParserPool.h"
 #include "lib/project/Project.h"
 #include "lib/project/ProjectSources.h"
+#include "lib/project/Snapshot.h"
 
 namespace revz {
 
-/// Takes a project's files through the front ends to the graph, and the graph through the rules.
+/// Takes a project's files through the front ends to the graph, and the graph through the rules. Once only.
 class Pipeline {
 public:
-  Pipeline(const std::string &Root, const Config &Settings, const BuildFlags &Build, ProjectSources &Files,
-           const Cache &Stored, const ProjectOptions &Options);
+  struct Input {
+    const std::string &Root;
+    const Config &Settings;
+    const BuildFlags &Build;
+    ProjectSources &Files;
+    ParserPool &Parsers;
+    const ProjectOptions &Options;
+    Command Mode;
+  };
 
-  /// Starts a worker now, so that it is ready by the time the changed files are known.
-  void expectWork() { Parsers.startWorker(); }
-  /// Parses the project, the first time that it is called.
-  std::span<const Unit> parse(const Progress &Report);
-  /// Lets Use fill in an analysis of all parsed files but the sorted SetAside, and sums up. Once only.
-  Outcome run(Command Mode, const std::function<void(Analysis &)> &Use,
-              const std::vector<std::string> &SetAside = {});
-  /// The files that the run read besides the sources, such as engine assets and includes with odd names.
-  Dependencies dependencies() const;
-  /// False after a crash, whose cause may lie outside the project.
-  bool isRepeatable() const { return !Parsers.hasCrashed(); }
+  /// Earlier is of the last run. Parsing completes Current.
+  Pipeline(const Input &Given, Inventory &Current, const Inventory &Earlier);
+
+  /// Comes first.
+  void parse(const Progress &Report);
+  /// Runs the groups of rules whose results in Known no longer hold, and brings Known up to date.
+  Outcome analyze(Snapshot &Known);
+  /// Lends Use the graph and its links.
+  void inspect(const std::function<void(Analysis &)> &Use);
 
 private:
-  ParseTask taskFor(const std::string &Path) const;
+  ParseOrder orderFor(const std::string &Path, uint64_t Digest, uint32_t Size) const;
   std::vector<Unit> parseEdited(const std::vector<Edit> &Edits);
+  void recall(const Inventory::File &Known, size_t FirstUnit);
+  std::optional<Difference> differenceFrom(const Snapshot &Known, const Program &Code) const;
+  void runGroups(Analysis &Whole, Snapshot &Known);
+  Dependencies readBeside() const;
   void sumUp();
 
-  const std::string &Root;
-  const Config &Settings;
-  const BuildFlags &Build;
-  ProjectSources &Files;
-  ParserPool Parsers;
-  bool IsParsed = false;
+  Input In;
+  Inventory &Current;
+  const Inventory &Earlier;
+  unsigned Lanes;
+  std::mutex ParsingEdited;
   std::vector<Unit> Units;
+  /// The earlier version of each unit that has changed, by its index. None if some are not at hand.
+  std::optional<std::map<size_t, Unit>> EarlierUnits;
   Outcome Result;
 };
 

@@ -2,6 +2,7 @@
 
 #include "lib/source/Error.h"
 
+#include <csignal>
 #include <fcntl.h>
 #include <llvm/Support/Compiler.h>
 #include <llvm/Support/Errno.h>
@@ -62,6 +63,17 @@ const std::string &programPath() {
       llvm::sys::fs::getMainExecutable("revz", reinterpret_cast<void *>(&programPath));
   return Path;
 }
+
+std::vector<llvm::StringRef> workerEnvironment() {
+  // Page faults take a tenth of a parser's time without huge pages. The user's own setting comes later, and
+  // wins.
+  std::vector<llvm::StringRef> Variables{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"};
+  for (char **Variable = environ; *Variable; ++Variable)
+    Variables.emplace_back(*Variable);
+  return Variables;
+}
+
+void stopProcess(int Id) { ::kill(Id, SIGKILL); }
 
 void limitMemory(unsigned Mebibytes) {
   // AddressSanitizer reserves terabytes.

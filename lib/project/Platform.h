@@ -1,9 +1,11 @@
 // What the workers need and LLVM's portable layers lack. A port to another system rewrites Platform.cpp.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace revz {
 
@@ -29,6 +31,12 @@ private:
 
 /// The file that this process runs.
 const std::string &programPath();
+
+/// This process's environment, and what makes a parser quicker on this system.
+std::vector<llvm::StringRef> workerEnvironment();
+
+/// Ends a child at once.
+void stopProcess(int Id);
 
 /// Makes this process's allocations fail past a total size.
 void limitMemory(unsigned Mebibytes);

@@ -1,12 +1,13 @@
 #include "lib/project/Project.h"
 
+#include "lib/project/CachedAnalysis.h"
 #include "lib/project/ConfigFile.h"
-#include "lib/project/Focus.h"
 #include "lib/project/GitTree.h"
-#include "lib/project/Pipeline.h"
+#include "lib/project/Lanes.h"
 #include "lib/project/Repository.h"
 #include "lib/project/Root.h"
-#include "lib/project/Wire.h"
+#include "lib/shader/Recognition.h"
+#include "lib/shader/ShaderParser.h"
 #include "lib/source/Error.h"
 #include "lib/source/Paths.h"
 
@@ -25,13 +26,19 @@ struct Project::State {
   Cache Stored;
   Config Settings;
   std::shared_ptr<ProjectSources> Files;
-  /// The files that a focused analysis leaves out.
-  std::vector<std::string> SetAside;
+  std::shared_ptr<ParserPool> Parsers;
+  bool IsLastCommit = false;
+  std::optional<Outcome> Recalled; ///< The last commit's, for `check`.
+  /// Under --staged. It has no Index before the first commit, and no Files if its settings are faulty.
+  std::shared_future<std::shared_ptr<State>> LastCommit;
+  /// The cache is written while the report is.
+  std::shared_future<void> Storing;
 
+  static std::shared_ptr<State> openLastCommit(State Like, const std::string &WorkTree);
   void load(const std::shared_ptr<FileTree> &Tree);
   std::optional<SourceFile> readConfig(FileTree &Tree) const;
-  std::string outcomeKey(Command Mode) const;
-  void focus(Pipeline &Stages, const Progress &Report);
+  Pipeline::Input inputFor(Command Mode) { return {Root, Settings, Build, *Files, *Parsers, Options, Mode}; }
+  void warmUpParser();
 };
 
 std::optional<SourceFile> Project::State::readConfig(FileTree &Tree) const {
@@ -67,33 +74,32 @@ void Project::State::load(const std::shared_ptr<FileTree> &Tree) {
     Files->adopt(std::move(*ConfigFile));
 }
 
-/// Everything that an outcome depends on, but for the other files that parsers and rules choose to read.
-std::string Project::State::outcomeKey(Command Mode) const {
-  const Listing &Listed = Files->listing();
-  std::vector<uint64_t> Digests;
-  for (const std::string &Path : Listed.Files)
-    if (mayBeSource(Path))
-      Digests.push_back(Files->read(Path)->digest());
-  std::string Key = wire::Writer::of(Mode, Settings.Text, Settings.KeepShadowForward, Settings.InfiniteFar,
-                                     Settings.OffersEdits, Settings.Defines, Settings.IncludePaths,
-                                     Listed.Files, Listed.Vendored, Digests, Files->oversized(), SetAside);
-  for (const auto &[Link, Target] : Listed.Links)
-    Key += wire::Writer::of(Link, Target);
-  for (const auto &[Path, Defines] : Build.DefinesByFile)
-    Key += wire::Writer::of(Path, Defines);
-  return Key;
+/// Starting glslang takes longer than all else in a run, and the file that was staged last is a good guess at
+/// whether it is needed.
+void Project::State::warmUpParser() {
+  const std::string Path = Index->newestPath();
+  if (!mayBeShader(Path) || isHostPath(Path))
+    return;
+  const SourceFile File(Path, Index->read(Path).value_or(""));
+  if (isShader(Path, File.text()))
+    Parsers->expectShader(shaderLanguageOf(Path, File.text()));
 }
 
-void Project::State::focus(Pipeline &Stages, const Progress &Report) {
-  std::vector<std::string> Changed = Index->stagedPaths();
-  if (std::ranges::any_of(Changed, mayBeSource))
-    Stages.expectWork();
-  const std::span<const Unit> Units = Stages.parse(Report);
-  // A file that is there, and that no parser has read, changes no unit.
-  std::erase_if(Changed, [&](const std::string &Path) {
-    return !Files->loaded().contains(Path) && std::ranges::binary_search(Files->paths(), Path);
-  });
-  SetAside = filesApartFrom(Changed, Units);
+std::shared_ptr<Project::State> Project::State::openLastCommit(State Like, const std::string &WorkTree) {
+  // libgit2's objects serve one thread each.
+  Like.Git = std::make_shared<Repository>(WorkTree);
+  Like.IsLastCommit = true;
+  if (!Like.Git->committedIndex())
+    return std::make_shared<State>(std::move(Like));
+  Like.Index = std::make_shared<GitTree>(Like.Root, Like.Git, GitTree::Revision::Committed);
+  try {
+    Like.load(Like.Index);
+    Like.Recalled = CachedAnalysis(Like.inputFor(Command::Check), Like.Stored).recall();
+  } catch (const Error &) {
+    // The staged change may be the very one that repairs the configuration.
+    Like.Files = nullptr;
+  }
+  return std::make_shared<State>(std::move(Like));
 }
 
 Project::Project(const ProjectOptions &Options) : Self(std::make_unique<State>()) {
@@ -101,20 +107,25 @@ Project::Project(const ProjectOptions &Options) : Self(std::make_unique<State>()
   Self->Here = locate(Options.WorkingDirectory, ".");
   const RootFolders Found = findRoot(Options.Paths, Self->Here);
   Self->Root = Found.Project;
-  Self->Git = std::make_shared<Repository>(Found.WorkTree);
   for (const std::string &Typed : Options.Paths)
     Self->Requested.push_back(projectPath(Typed));
   if (!Options.BuildDirectory.empty())
     Self->Build = readCompileDatabase(locate(Options.BuildDirectory, Self->Here), root());
   if (Options.UseCache)
     Self->Stored = Cache(Found.WorkTree);
-
-  if (Options.Staged) {
-    Self->Index = std::make_shared<GitTree>(root(), Self->Git, GitTree::Revision::Staged);
-    Self->load(Self->Index);
-  } else {
+  Self->Parsers = std::make_shared<ParserPool>(Self->Stored, laneCountFor(Options.Jobs), Options.Limits);
+  if (Options.Staged)
+    Self->Parsers->expectWork();
+  Self->Git = std::make_shared<Repository>(Found.WorkTree);
+  if (!Options.Staged) {
     Self->load(openDiskTree(root(), Self->Git));
+    return;
   }
+  const State Unloaded = *Self;
+  Self->Index = std::make_shared<GitTree>(root(), Self->Git, GitTree::Revision::Staged);
+  Self->warmUpParser();
+  Self->LastCommit = std::async(std::launch::async, State::openLastCommit, Unloaded, Found.WorkTree);
+  Self->load(Self->Index);
 }
 
 Project::Project(std::unique_ptr<State> Opened) : Self(std::move(Opened)) {}
@@ -142,57 +153,43 @@ bool Project::isRequested(const std::string &Path) const {
 }
 
 Outcome Project::analyze(Command Mode, const Progress &Report) {
-  Pipeline Stages(root(), config(), Self->Build, *Self->Files, Self->Stored, Self->Options);
-  if (Self->Options.Staged && Self->Options.Focused)
-    Self->focus(Stages, Report);
-  const std::string Key = Self->outcomeKey(Mode);
-  if (const std::optional<wire::SharedBytes> Bytes = Self->Stored.load(Key)) {
-    wire::Reader In(*Bytes);
-    Dependencies Used;
-    Outcome Known;
-    if (In.into(Used) && Used.holdIn(sources()) && In.into(Known))
-      return Known;
-  }
-
-  Stages.parse(Report);
-  Outcome Result = Stages.run(Mode, runRules, Self->SetAside);
-  if (Stages.isRepeatable())
-    Self->Stored.store(Key, wire::Writer::of(Stages.dependencies(), Result));
-  Self->Stored.prune();
-  return Result;
+  if (Self->Recalled && Mode == Command::Check)
+    return *std::exchange(Self->Recalled, std::nullopt);
+  CachedAnalysis Work(Self->inputFor(Mode), Self->Stored);
+  std::optional<Outcome> Known = Work.recall();
+  // The next run is more like the index than like the last commit.
+  return Known ? std::move(*Known) : std::move(Work).compute(Report, !Self->IsLastCommit, Self->Storing);
 }
 
 void Project::inspect(Command Mode, const std::function<void(Analysis &)> &Use, const Progress &Report) {
-  Pipeline Stages(root(), config(), Self->Build, *Self->Files, Self->Stored, Self->Options);
+  const Inventory None;
+  Inventory Current = takeInventory(*Self->Files, None, laneCountFor(Self->Options.Jobs));
+  Pipeline Stages(Self->inputFor(Mode), Current, None);
   Stages.parse(Report);
-  Stages.run(Mode, Use);
-  Self->Stored.prune();
+  Stages.inspect(Use);
 }
 
-bool Project::isStaged(const std::string &Path) const { return Self->Index && Self->Index->isStaged(Path); }
+bool Project::isStaged(const std::string &Path) const {
+  if (!Self->LastCommit.valid())
+    return false;
+  // That tree has read the last commit already.
+  const std::shared_ptr<GitTree> &Committed = Self->LastCommit.get()->Index;
+  return (Committed ? Committed : Self->Index)->isStaged(Path);
+}
 
 bool Project::hasUnstagedChanges(const std::string &Path) const {
   return Self->Index && Self->Index->hasUnstagedChanges(Path);
 }
 
 std::unique_ptr<Project> Project::lastCommit() const {
-  if (!Self->Git->committedIndex())
+  State &Committed = *Self->LastCommit.get();
+  if (!Committed.Files)
     return nullptr;
-  auto Earlier = std::make_unique<State>(*Self);
-  // Findings can be compared only if the same files are set aside.
-  Earlier->Options.Focused = false;
-  try {
-    Earlier->load(std::make_shared<GitTree>(root(), Self->Git, GitTree::Revision::Committed));
-  } catch (const Error &) {
-    // The staged change may be the very one that repairs the configuration.
-    return nullptr;
-  }
-  // An oversized file is served empty, and has to be found so again.
-  for (const std::string &Path : Earlier->Files->paths())
-    if (const auto Read = Self->Files->loaded().find(Path);
-        Read != Self->Files->loaded().end() && !Read->second.text().empty() && !isStaged(Path))
-      Earlier->Files->adopt(Read->second);
-  return std::unique_ptr<Project>(new Project(std::move(Earlier)));
+  // Its analysis starts from what this one has stored.
+  if (!Committed.Recalled && Self->Storing.valid())
+    Self->Storing.wait();
+  auto Opened = std::make_unique<State>(std::exchange(Committed, State{.Index = Committed.Index}));
+  return std::unique_ptr<Project>(new Project(std::move(Opened)));
 }
 
 } // namespace revz

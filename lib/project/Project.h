@@ -16,9 +16,6 @@ struct ProjectOptions {
   unsigned Jobs = 0; ///< Zero for one per core.
   bool UseCache = true;
   bool Staged = false; ///< Read the files from git's index.
-  /// With Staged, leave out the programs that the staged files have nothing to do with. An edit to code that
-  /// those programs share could then be wrong for them, so this is for reports only.
-  bool Focused = false;
   bool KeepShadowForward = false;
   bool InfiniteFar = false;
   bool OffersEdits = false;
@@ -56,8 +53,9 @@ public:
   bool isStaged(const std::string &Path) const;
   /// Under ProjectOptions::Staged: whether the file on disk differs from the index.
   bool hasUnstagedChanges(const std::string &Path) const;
-  /// Under ProjectOptions::Staged: the project as last committed, or null before the first commit. A finding
-  /// outside the staged files is the staged change's doing if that project has none with its rule and span.
+  /// Under ProjectOptions::Staged: the project as last committed, once only, or null before the first commit.
+  /// A finding outside the staged files is the staged change's doing if that project has none with its rule
+  /// and span.
   std::unique_ptr<Project> lastCommit() const;
 
 private:

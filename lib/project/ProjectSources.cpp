@@ -13,17 +13,30 @@ ProjectSources::ProjectSources(std::shared_ptr<FileTree> Tree, Listing Listed,
     : Tree(std::move(Tree)), Listed(std::move(Listed)), IncludePaths(std::move(IncludePaths)) {}
 
 const SourceFile *ProjectSources::read(const std::string &Path) {
+  std::unique_lock Lock(Loading);
   if (const auto Known = Loaded.find(Path); Known != Loaded.end())
     return &Known->second;
   if (!std::ranges::binary_search(Listed.Files, Path))
     return nullptr;
+  Lock.unlock();
   // A listed file that has since been deleted is empty, so that a listed path always has a text.
   std::string Bytes = Tree->read(Path).value_or("");
-  if (Bytes.size() > MaxFileBytes) {
-    Oversized.push_back(Path);
-    std::string().swap(Bytes);
-  }
-  return &Loaded.try_emplace(Path, Path, std::move(Bytes)).first->second;
+  const bool IsOversized = Bytes.size() > MaxFileBytes;
+  SourceFile File(Path, IsOversized ? std::string() : std::move(Bytes));
+  Lock.lock();
+  if (IsOversized)
+    Oversized.insert(Path);
+  return &Loaded.try_emplace(Path, std::move(File)).first->second;
+}
+
+uint64_t ProjectSources::digestOf(const std::string &Path) {
+  const auto Known = Digests.find(Path);
+  return Known == Digests.end() ? Sources::digestOf(Path) : Known->second;
+}
+
+bool ProjectSources::isOversized(const std::string &Path) {
+  const std::lock_guard Lock(Loading);
+  return Oversized.contains(Path);
 }
 
 /// Enters only folders that lead to the header, so no link is followed and no large library is walked.
@@ -43,6 +56,7 @@ static void findHeader(FileTree &Tree, const std::string &Path, FileTree::Kind I
 }
 
 const std::vector<std::string> &ProjectSources::libraryHeaders(const std::string &Spelling) {
+  const std::lock_guard Lock(Loading);
   const auto [Slot, IsNew] = Libraries.try_emplace(Spelling);
   if (IsNew)
     for (const std::string &Path : Listed.Vendored)
@@ -59,8 +73,7 @@ void ProjectSources::adopt(SourceFile File) {
 
 std::optional<std::string> ProjectSources::resolveInclude(std::string_view Spelling,
                                                           const std::string &From) {
-  if (!Resolver)
-    Resolver.emplace(Listed, IncludePaths);
+  std::call_once(HasResolver, [&] { Resolver.emplace(Listed, IncludePaths); });
   return Resolver->resolve(Spelling, From);
 }
 

@@ -6,6 +6,8 @@
 #include "lib/project/Outcome.h"
 
 #include <cstring>
+#include <map>
+#include <set>
 #include <tuple>
 
 namespace revz::wire {
@@ -70,6 +72,11 @@ template <typename First, typename Second> auto fieldsOf(std::pair<First, Second
 template <typename T>
 concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <typename T>
+concept Collection = requires(T &Items) {
+  Items.size();
+  typename T::value_type;
+};
+template <typename T>
 concept Record = requires(T &Value) { fieldsOf(Value); };
 
 class Writer {
@@ -93,9 +100,9 @@ private:
     put(std::holds_alternative<Span>(Part));
     std::visit([this](const auto &Held) { this->put(Held); }, Part);
   }
-  template <typename T> void put(const std::vector<T> &Items) {
+  void put(const Collection auto &Items) {
     put(static_cast<uint32_t>(Items.size()));
-    for (const T &Item : Items)
+    for (const auto &Item : Items)
       put(Item);
   }
   template <Record T> void put(const T &Value) {
@@ -150,6 +157,15 @@ private:
   template <typename T> void get(std::vector<T> &Items) {
     for (auto Left = next<uint32_t>(); Left > 0 && Whole; --Left)
       get(Items.emplace_back());
+  }
+  template <typename T> void get(std::set<T> &Items) { getAll<T>(Items); }
+  template <typename Key, typename Value> void get(std::map<Key, Value> &Items) {
+    getAll<std::pair<Key, Value>>(Items);
+  }
+  template <typename T> void getAll(auto &Items) {
+    std::vector<T> Sorted;
+    get(Sorted);
+    Items = {std::make_move_iterator(Sorted.begin()), std::make_move_iterator(Sorted.end())};
   }
   template <Record T> void get(T &Value) {
     std::apply([this](auto &...Fields) { (this->get(Fields), ...); }, fieldsOf(Value));

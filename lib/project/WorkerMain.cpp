@@ -2,6 +2,8 @@
 #include "lib/project/Platform.h"
 #include "lib/project/Wire.h"
 #include "lib/project/WorkerProtocol.h"
+#include "lib/shader/spirv/Compiler.h"
+#include "lib/source/Hash.h"
 
 #include <atomic>
 #include <llvm/Support/ErrorHandling.h>
@@ -45,8 +47,11 @@ public:
   }
 
   void enter(uint32_t Next) {
-    if (std::exchange(Generation, Next) != Next)
-      Files.clear();
+    if (std::exchange(Generation, Next) == Next)
+      return;
+    Files.clear();
+    Includes.clear();
+    Paths.clear();
   }
 
 private:
@@ -87,6 +92,10 @@ std::atomic<int> SecondsLeft = -1;
   while (const std::optional<std::string> Message = Parent.receive()) {
     ParseTask Job;
     wire::Reader(*Message).into(Job);
+    if (Job.Path.empty()) {
+      compileToSpirv({.Lang = Job.Expected}, {});
+      continue;
+    }
     Files.enter(Job.Generation);
     SecondsLeft = static_cast<int>(Limits.Seconds);
     const std::string Reply = performTask(Job, Files);
@@ -110,7 +119,7 @@ Node tooDeep(Node Current, size_t Depth) {
 
 std::string performTask(const ParseTask &Job, Sources &Files) {
   RecordingSources Recorded(Files);
-  Parsed Result = ChosenParser(*Files.read(Job.Path), Job.Defines, Recorded);
+  Parsed Result = ChosenParser(*Recorded.read(Job.Path), Job.Defines, Recorded);
   bool Refused = false;
   for (const Unit &Code : Result.Units)
     if (const Node Deep = tooDeep(Code.root(), 0)) {
@@ -119,7 +128,8 @@ std::string performTask(const ParseTask &Job, Sources &Files) {
       Refused = true;
       break;
     }
-  return wire::Writer::of(Request::Done, Recorded.dependencies(), Refused, Result);
+  const std::string Used = wire::Writer::of(Recorded.dependencies());
+  return wire::Writer::of(Request::Done, hashOf(Used, wire::Writer::of(Job.Defines)), Used, Refused, Result);
 }
 
 bool canStartWorkers() { return IsWorkerProgram; }

@@ -23,22 +23,31 @@ struct WorkerProcess::Child {
     const std::string Handle = std::to_string(Theirs.handle()), Seconds = std::to_string(Limits.Seconds),
                       Mebibytes = std::to_string(Limits.Mebibytes);
     const std::optional<llvm::StringRef> Nowhere = "";
+    const std::vector<llvm::StringRef> Environment = workerEnvironment();
     std::string Problem;
     Process = llvm::sys::ExecuteNoWait(programPath(), {programPath(), WorkerFlag, Handle, Seconds, Mebibytes},
-                                       std::nullopt, {Nowhere, Nowhere, Nowhere}, 0, &Problem);
+                                       Environment, {Nowhere, Nowhere, Nowhere}, 0, &Problem);
     if (Process.Pid == llvm::sys::ProcessInfo::InvalidPid)
       throw Error("cannot start a worker process: " + Problem);
   }
 
   ~Child() {
-    if (Line)
+    dismiss();
+    if (Process.Pid != llvm::sys::ProcessInfo::InvalidPid)
       finish();
+  }
+
+  /// It may still be warming up for work that did not come.
+  void dismiss() {
+    if (Line)
+      stopProcess(Process.Pid);
+    Line.reset();
   }
 
   /// Hangs up, which ends the worker, and gives its exit status.
   int finish() {
     Line.reset();
-    return llvm::sys::Wait(Process, std::nullopt).ReturnCode;
+    return llvm::sys::Wait(std::exchange(Process, {}), std::nullopt).ReturnCode;
   }
 };
 
@@ -59,8 +68,19 @@ WorkerProcess::WorkerProcess(WorkerLimits Limits) : Limits(Limits) {}
 WorkerProcess::~WorkerProcess() = default;
 
 void WorkerProcess::start() {
-  if (!Running && canStartWorkers())
+  if ((!Running || !Running->Line) && canStartWorkers())
     Running = std::make_unique<Child>(Limits);
+}
+
+void WorkerProcess::hangUp() {
+  if (Running)
+    Running->dismiss();
+}
+
+void WorkerProcess::warmUp(Language Lang) {
+  start();
+  if (Running)
+    Running->Line->send(wire::Writer::of(ParseTask{.Expected = Lang}));
 }
 
 std::optional<std::string> WorkerProcess::converse(const ParseTask &Job, Sources &Files) {

@@ -19,6 +19,10 @@ public:
   ~WorkerProcess();
 
   void start();
+  /// Has it start the compiler for this language.
+  void warmUp(Language Lang);
+  /// Ends the process without waiting for it. The next task starts another.
+  void hangUp();
   Answer perform(const ParseTask &Job, Sources &Files);
 
 private:

@@ -15,11 +15,13 @@ struct ParseTask {
   std::vector<std::string> Defines;
   /// Changes when files get another text.
   uint32_t Generation = 0;
+  /// With no Path: the language of a shader that may come. That gets no answer.
+  Language Expected = Language::Cpp;
 };
 
 inline auto fieldsOf(ParseTask &Value) {
-  auto &[Path, Defines, Generation] = Value;
-  return std::tie(Path, Defines, Generation);
+  auto &[Path, Defines, Generation, Expected] = Value;
+  return std::tie(Path, Defines, Generation, Expected);
 }
 
 enum class Request : uint8_t {
@@ -32,7 +34,8 @@ enum class Request : uint8_t {
 /// A worker's own reasons to exit.
 enum WorkerExit : uint8_t { OutOfTime = 101, OutOfMemory = 102 };
 
-/// Gives Done, the Dependencies, whether the file was refused, and what was Parsed.
+/// Gives Done, a hash of all that the result rests on, the Dependencies as one string, whether the file was
+/// refused, and what was Parsed.
 std::string performTask(const ParseTask &Job, Sources &Files);
 
 /// Whether this program has called startAsWorkerIfAsked.

@@ -53,12 +53,13 @@ std::string SourceFile::encode(std::string_view NewText) const {
 }
 
 Position SourceFile::position(uint32_t Offset) const {
-  if (LineStarts.empty()) {
+  std::vector<uint32_t> &LineStarts = KnownLines->Starts;
+  std::call_once(KnownLines->IsFilled, [&] {
     LineStarts.push_back(0);
     for (uint32_t At = 0; At < Text.size(); ++At)
       if (Text[At] == '\n' || (Text[At] == '\r' && Text[At + 1] != '\n'))
         LineStarts.push_back(At + 1);
-  }
+  });
   const auto Line = static_cast<uint32_t>(std::ranges::upper_bound(LineStarts, Offset) - LineStarts.begin());
   return {Line, Offset - LineStarts[Line - 1] + 1};
 }

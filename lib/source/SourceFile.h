@@ -2,6 +2,8 @@
 
 #include "lib/source/Span.h"
 
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -43,7 +45,12 @@ private:
   std::string Text;
   uint64_t Digest = 0;
   Encoding SavedAs = Encoding::Bytes;
-  mutable std::vector<uint32_t> LineStarts;
+  /// Filled by the first thread that asks for a position.
+  struct Lines {
+    std::once_flag IsFilled;
+    std::vector<uint32_t> Starts;
+  };
+  std::shared_ptr<Lines> KnownLines = std::make_shared<Lines>();
 };
 
 /// The project's files. Paths are relative to its root.
@@ -63,8 +70,15 @@ public:
     return None;
   }
 
+  /// The digest of the file, which may be known without reading it. Zero if there is no such file.
+  virtual uint64_t digestOf(const std::string &Path) {
+    const SourceFile *File = read(Path);
+    return File ? File->digest() : 0;
+  }
+  /// The file of a node, for a look at the text in and right around that node.
+  virtual const SourceFile &around(const Span &Where) { return *read(Where.Path); }
   std::string_view text(const Span &Where) {
-    return std::string_view(read(Where.Path)->text()).substr(Where.Begin, Where.End - Where.Begin);
+    return std::string_view(around(Where).text()).substr(Where.Begin, Where.End - Where.Begin);
   }
 };
 

@@ -151,7 +151,7 @@ bool Demands::isPromotable(TermId Define, const Cause &Why) const {
 void Demands::settleDefine(TermId Id, Bits Forced, const Cause &Why) {
   const Want Own = Wants[Id];
   Form Held = natural(Id);
-  if (Limits.IsolatedTerms[Id])
+  if (Limits.Isolated[Id])
     Held = Form::Plain;
   else if (Forced)
     Held = lastFormIn(Forced);

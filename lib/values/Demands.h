@@ -13,9 +13,8 @@ Place placeOf(const Term &Evaluated);
 
 /// What earlier passes have ruled out.
 struct Restrictions {
-  std::set<Place> Unpromotable;  ///< Values that must be stored as they are.
-  std::set<Span> Isolated;       ///< Functions that serve depth and other values, and so stay forward.
-  llvm::BitVector IsolatedTerms; ///< The definitions of their parameters.
+  std::set<Place> Unpromotable; ///< Values that must be stored as they are.
+  llvm::BitVector Isolated;     ///< For each term, whether it is a parameter of an isolated function.
 };
 
 /// A definition that holds another form than its value has by nature.

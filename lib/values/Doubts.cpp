@@ -10,12 +10,6 @@ namespace revz {
 
 Doubts::Doubts(const Flow &Values, const std::vector<bool> &Live, const ValuePlan &Plan, const Links &Linked)
     : Values(Values), Linked(Linked) {
-  for (const Node Call : Values.Unfollowed)
-    CalledUnseen.insert(Call.text());
-  HasUnboundShadowMap = llvm::any_of(Values.Sources, [&](const Source &From) {
-    return From.Kind == SourceKind::Fetch && From.DepthLanes && From.DepthSpace == Space::Shadow &&
-           Linked.bindingOf(From.Declaration).HoldsDepth != Answer::Yes;
-  });
   findVariablesThatVary(Live, Plan);
 }
 
@@ -109,7 +103,7 @@ std::string Doubts::about(TermId Id, const Action &Planned) const {
   if (Unstretches && Linked.apiOf(Values.unitOf(Id)) != ApiFamily::OpenGl &&
       Linked.apiOf(Values.unitOf(Id)) != ApiFamily::Unknown)
     return "it is right if the projection was made for -1..1, which this API does not use";
-  if (HasUnboundShadowMap && From.Kind == SourceKind::Varying && Planned.From == Form::Depth &&
+  if (Values.Common.HasUnboundShadowMap && From.Kind == SourceKind::Varying && Planned.From == Form::Depth &&
       Planned.To == Form::Plain && isShadowName(fileNameOf(Values[Id].Origin.path())))
     return "it is right unless this colour is read as a shadow map, which must stay mirrored";
   if (Planned.Why.IsGuess)
@@ -119,7 +113,7 @@ std::string Doubts::about(TermId Id, const Action &Planned) const {
 
   const Node At = Values[Id].Origin, Function = At.enclosing(Op::Function);
   if (At.unit().isShader() && Function != Values.Entries[Values[Id].EntryId].Function &&
-      CalledUnseen.contains(Function.text()))
+      Values.Common.CalledUnseen.contains(std::string(Function.text())))
     return Quoted(Function.text()) + " is also called where revz cannot see what it is given";
   if (const Node Name =
           findIn(At, [&](Node Part) { return Part.is(Op::Name) && Varying.contains(variableAt(Part)); }))

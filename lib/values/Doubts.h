@@ -23,8 +23,6 @@ private:
 
   const Flow &Values;
   const Links &Linked;
-  bool HasUnboundShadowMap = false; ///< It may be a colour target.
-  std::set<std::string_view> CalledUnseen;
   std::set<Variable> Varying; ///< They hold depth in one #if branch, and something else in another.
 };
 

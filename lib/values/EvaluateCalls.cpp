@@ -36,7 +36,7 @@ Value Evaluator::evaluateCall(Node Call) {
   const bool IsActive = llvm::any_of(Frames, [&](const Frame &Outer) { return Outer.Function == Callee; });
   if (Callee && !IsActive && Frames.size() < MaxCallDepth && Out.size() - FirstTerm < MaxTermsPerEntry)
     return inlineCall(Call, Callee, Given, Receiver);
-  if (Callee && !IsActive && Plan.Scope && !std::exchange(IsCutShort, true))
+  if (Callee && !IsActive && Plan.Scope && !std::exchange(Out.Entries.back().IsCutShort, true))
     Out.Gaps.push_back(
         {Call.span(), "from here on the shader is too large for revz to follow depth through its calls"});
   for (const auto Kind : {&Evaluator::intrinsic, &Evaluator::matrixIntrinsic, &Evaluator::effectIntrinsic,

@@ -149,7 +149,6 @@ private:
   std::vector<TermId> Conditions;
   unsigned LoopDepth = 0;
   bool Emitted = false;
-  bool IsCutShort = false;
 };
 
 } // namespace revz

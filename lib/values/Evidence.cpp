@@ -117,7 +117,7 @@ bool Evidence::steersItsOwnLookup(const Source &Texture) const {
 }
 
 void Evidence::fromNames() {
-  std::set<std::pair<std::string_view, std::string_view>> Others;
+  std::map<std::pair<std::string_view, std::string_view>, TermId> Others;
   std::vector<Source *> Named;
   for (Source &From : llvm::drop_begin(Values.Sources)) {
     if (From.Kind == SourceKind::Transform && (From.Hints & Projects) && !From.IsClip && From.Width == 4 &&
@@ -126,11 +126,13 @@ void Evidence::fromNames() {
     if (From.DepthLanes || !namesRawDepth(From.Name) || !mayBeDepth(From.First))
       continue;
     if ((!From.Gathers && isLive(From, 14)) || steersItsOwnLookup(From))
-      Others.insert(resourceKey(From));
+      Others.emplace(resourceKey(From), From.First);
     Named.push_back(&From);
   }
-  for (const Source *From : Named)
-    if (!Others.contains(resourceKey(*From)))
+  for (Source *From : Named)
+    if (const auto Other = Others.find(resourceKey(*From)); Other != Others.end())
+      From->Witnesses.push_back(Other->second);
+    else
       markDepth(From->First, Fix::Review, From->Declaration ? From->Declaration : From->Origin,
                 "only its name says so");
 }
@@ -139,9 +141,9 @@ void Evidence::fromNames() {
 /// depth against.
 void Evidence::fromPyramids() {
   const auto FolderOf = [&](const Source &From) {
-    return llvm::sys::path::parent_path(Values.unitOf(From.First).path());
+    return llvm::sys::path::parent_path(Values.unitOf(From.First).path()).str();
   };
-  std::set<llvm::StringRef> Testing;
+  std::set<std::string> &Testing = Values.Common.TestingFolders;
   for (const Source &From : Values.Sources)
     if (From.Kind == SourceKind::Fetch && From.Trust == Fix::Exact && From.DepthSpace == Space::Scene &&
         From.Why.Text.ends_with("projected z"))
@@ -167,7 +169,7 @@ void Evidence::fromPyramids() {
 
 /// A texture that is tested against a z that no projection made may hold distances, whatever it is called.
 void Evidence::doubtDistances() {
-  std::set<std::pair<std::string_view, std::string_view>> Doubted;
+  std::map<std::pair<std::string_view, std::string_view>, TermId> Doubted;
   for (const auto &[Texel, Other] : ComparedLanes) {
     const llvm::SmallVector<Carrier, 4> Parts =
         sourceOf(Texel).DepthLanes ? factorsOf(Values, Other) : llvm::SmallVector<Carrier, 4>();
@@ -175,11 +177,14 @@ void Evidence::doubtDistances() {
         llvm::none_of(Parts, [&](const Carrier &Each) {
           return sourceOf(Each.Lane).IsClip || sourceOf(Each.Lane).DepthLanes;
         }))
-      Doubted.insert(resourceKey(sourceOf(Texel)));
+      Doubted.emplace(resourceKey(sourceOf(Texel)), Texel);
   }
   for (Source &From : Values.Sources)
-    if (From.DepthLanes && Doubted.contains(resourceKey(From)))
+    if (const auto Doubt = From.DepthLanes ? Doubted.find(resourceKey(From)) : Doubted.end();
+        Doubt != Doubted.end()) {
       From.Trust = std::min(From.Trust, Fix::Review);
+      From.Witnesses.push_back(Doubt->second);
+    }
 }
 
 void Evidence::weigh() {
@@ -230,6 +235,10 @@ void Evidence::weigh() {
       From.DepthSpace = isShadowName(From.Name)          ? Space::Shadow
                         : From.Kind == SourceKind::Fetch ? Space::Scene
                                                          : Linked.spaceOf(From.Origin);
+  Values.Common.HasUnboundShadowMap |= llvm::any_of(Values.Sources, [&](const Source &From) {
+    return From.Kind == SourceKind::Fetch && From.DepthLanes && From.DepthSpace == Space::Shadow &&
+           Linked.bindingOf(From.Declaration).HoldsDepth != Answer::Yes;
+  });
 }
 
 } // namespace revz

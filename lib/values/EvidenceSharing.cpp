@@ -45,15 +45,17 @@ void Evidence::fromCopies() {
         if (const Source &From = sourceOf(Each.Lane);
             ((From.DepthLanes >> Values[Each.Lane].Lane) & 1) && !Each.Scaled && !Each.Complemented)
           Stored.try_emplace(Key(Use.Origin, Use.Name), &Use, &From);
-  for (const Source &From : Values.Sources) {
+  for (Source &From : Values.Sources) {
     const auto Found = Stored.empty() ? Stored.end() : Stored.find(Key(From.Origin, From.Name));
     if (Found == Stored.end() || From.DepthLanes ||
         (From.Kind != SourceKind::Fetch && From.Kind != SourceKind::Uniform))
       continue;
     const auto [Use, Original] = Found->second;
     if (From.Kind == SourceKind::Uniform || namesRawDepth(From.Name) ||
-        Use->Origin.path() == From.Origin.path())
+        Use->Origin.path() == From.Origin.path()) {
       markDepth(From.First, Original->Trust, Use->Origin, "depth is stored in it here");
+      From.Witnesses.push_back(Original->First);
+    }
   }
 }
 
@@ -80,6 +82,7 @@ void Evidence::shareBetweenUses() {
       continue;
     From.DepthLanes = From.Gathers ? 15 : 1;
     From.DepthSpace = Found->second->DepthSpace;
+    From.Witnesses.push_back(Found->second->First);
     if (Found->second->Trust > From.Trust)
       std::tie(From.Trust, From.Why) = std::tie(Found->second->Trust, Found->second->Why);
   }
@@ -120,6 +123,7 @@ void Evidence::shareBetweenContexts() {
         const Source &Model = *Found->second;
         std::tie(From.TakesDepth, From.OperandRange, From.Trust, From.Why) =
             std::tie(Model.TakesDepth, Model.OperandRange, Model.Trust, Model.Why);
+        From.Witnesses.push_back(Model.First);
       }
 }
 

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "lib/flow/Links.h"
+#include "lib/values/CommonFacts.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/StringSaver.h>
+#include <set>
 
 namespace revz {
 
@@ -88,6 +90,8 @@ struct Source {
   Fix Trust = Fix::None;
   Space DepthSpace = Space::Scene;
   Reason Why;
+  /// A lane of each source, perhaps in another shader, whose evidence this one has taken.
+  llvm::SmallVector<TermId, 2> Witnesses;
 
   /// Which operand of a Transform is z. A 2x2 matrix is the part of a projection that works on z and w.
   size_t depthOperand() const { return Operands.size() == 2 ? 0 : 2; }
@@ -121,6 +125,9 @@ struct Entry {
   Node Function;
   Stage ShaderStage = Stage::Unknown;
   bool IsEntryPoint = false;
+  bool IsCutShort = false; ///< It is too large for all its calls to be followed.
+  std::set<Node> Callees;
+  UnitList Partners; ///< The units of its pipelines.
 };
 
 class Flow {
@@ -153,6 +160,7 @@ public:
   std::vector<Sink> Sinks;
   std::vector<Entry> Entries;
   std::vector<Gap> Gaps;
+  CommonFacts Common;
   std::vector<Node> Unfollowed; ///< Calls in shaders whose function was not in view in any context.
 
 private:

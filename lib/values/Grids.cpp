@@ -1,5 +1,6 @@
 #include "lib/values/Grids.h"
 
+#include "lib/flow/Search.h"
 #include "lib/source/Words.h"
 #include "lib/values/Types.h"
 
@@ -110,9 +111,8 @@ static bool runsWith(Node Region, Node Statement) {
 /// The lines of the innermost #if arm around a place.
 static Span armOf(Node Place) {
   Span Arm;
-  for (const Node Branch : Place.unit().root())
-    if (Branch.is(Op::Branch) && Branch.span().contains(Place.span()) &&
-        (Arm.Path.empty() || Arm.contains(Branch.span())))
+  for (const Node Branch : Place.unit().root().children(Op::Branch))
+    if (Branch.span().contains(Place.span()) && (Arm.Path.empty() || Arm.contains(Branch.span())))
       Arm = Branch.span();
   return Arm;
 }
@@ -154,25 +154,41 @@ static void assemble(const Program &Code, std::vector<CellWrite> Writes, std::ve
   }
 }
 
-std::vector<Grid> findGrids(const Program &Code, Sources &Files) {
+static const Search GridParts("grids", [](const Unit &Code) {
+  std::vector<Node> Found;
+  std::set<Node> ReachingDepth; // The functions that write to the z row or beyond.
+  Code.root().walk([&](Node Part) {
+    if (Part.is(Op::Call) || Part.is(Op::List)) {
+      if (literalGrid(Part))
+        Found.push_back(Part);
+    } else if (Part.is(Op::Assign, "=") && !Part[0].is(Op::Name)) {
+      std::vector<CellWrite> Writes;
+      collectWrites(Part, Writes);
+      if (!Writes.empty())
+        Found.push_back(Part);
+      if (llvm::any_of(Writes, [](const CellWrite &Write) { return Write.Index >= 10; }))
+        ReachingDepth.insert(Part.enclosing(Op::Function));
+    }
+  });
+  std::erase_if(Found, [&](Node Part) {
+    return Part.is(Op::Assign) && !ReachingDepth.contains(Part.enclosing(Op::Function));
+  });
+  return Found;
+});
+
+std::vector<Grid> findGrids(const Program &Code, const UnitList &Units, Sources &Files) {
   std::vector<Grid> Found;
   std::set<Span> Seen;
-  for (const Unit &Each : Code.units()) {
+  for (const Unit *Each : Units) {
     std::map<Node, std::vector<CellWrite>> ByFunction;
-    Each.root().walk([&](Node Part) {
-      if (Part.is(Op::Call) || Part.is(Op::List)) {
-        if (const std::optional<Grid> Literal = literalGrid(Part); Literal && Seen.insert(Part.span()).second)
-          Found.push_back(*Literal);
-      } else if (Part.is(Op::Assign) && !Part[0].is(Op::Name) && Part.text() == "=") {
-        std::vector<CellWrite> Writes;
-        collectWrites(Part, Writes);
-        if (!Writes.empty())
-          llvm::append_range(ByFunction[Part.enclosing(Op::Function)], Writes);
-      }
-    });
+    for (const Node Part : GridParts.in(*Each))
+      if (Part.is(Op::Assign))
+        collectWrites(Part, ByFunction[Part.enclosing(Op::Function)]);
+      else if (const std::optional<Grid> Literal = literalGrid(Part);
+               Literal && Seen.insert(Part.span()).second)
+        Found.push_back(*Literal);
     for (const auto &[Function, Writes] : ByFunction) {
-      if (llvm::none_of(Writes, [](const CellWrite &Write) { return Write.Index >= 10; }) ||
-          !Seen.insert(Function.span()).second)
+      if (!Seen.insert(Function.span()).second)
         continue;
       std::map<std::string_view, std::vector<CellWrite>> ByMatrix;
       for (const CellWrite &Write : Writes)

@@ -16,6 +16,6 @@ struct Grid {
 };
 
 /// One grid for each literal, and for each branch that completes a matrix in its own way.
-std::vector<Grid> findGrids(const Program &Code, Sources &Files);
+std::vector<Grid> findGrids(const Program &Code, const UnitList &Units, Sources &Files);
 
 } // namespace revz

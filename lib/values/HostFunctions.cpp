@@ -1,9 +1,11 @@
 #include "lib/values/HostFunctions.h"
 
+#include "lib/flow/Search.h"
 #include "lib/source/Words.h"
 #include "lib/values/Names.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <set>
 
 namespace revz {
@@ -39,14 +41,17 @@ static bool mayStartDepthLogic(std::string_view Name) {
                               isOneOf(Name, {"GL_DEPTH_COMPONENT", "n", "zn"}));
 }
 
-std::vector<Node> hostFunctionsWithDepth(const Program &Code) {
+static const Search DepthLogic("depth logic", [](const Unit &Host) {
+  std::vector<Node> Found = nodesWithText(Host, mayStartDepthLogic);
+  std::erase_if(Found, [](Node Use) { return !startsDepthLogic(Use) || !Use.enclosing(Op::Function); });
+  return Found;
+});
+
+std::vector<Node> hostFunctionsWithDepth(const Program &Code, const UnitList &Units) {
   std::set<Node> Seeds;
-  for (const Unit &Host : Code.units())
-    for (uint32_t Text = 1; !Host.isShader() && Text < Host.stringCount(); ++Text)
-      if (mayStartDepthLogic(Host.string(Text)))
-        for (const uint32_t Id : Host.occurrences(Text))
-          if (const Node Use(&Host, Id); startsDepthLogic(Use) && Use.enclosing(Op::Function))
-            Seeds.insert(Use.enclosing(Op::Function));
+  for (const Unit *Host : Units)
+    for (const Node Use : Host->isShader() ? std::vector<Node>() : DepthLogic.in(*Host))
+      Seeds.insert(Use.enclosing(Op::Function));
 
   std::vector<Node> Ordered;
   std::set<Node> Seen;
@@ -65,6 +70,44 @@ std::vector<Node> hostFunctionsWithDepth(const Program &Code) {
   for (const Node Function : Seeds)
     Visit(Visit, Function, 2);
   return Ordered;
+}
+
+/// The host files with a function that a shader holds too.
+static std::set<const Unit *> sharedWithShaders(const Program &Code) {
+  llvm::StringMap<const Unit *> Hosts;
+  for (const Unit &Each : Code.units())
+    if (!Each.isShader())
+      Hosts[Each.path()] = &Each;
+  std::set<const Unit *> Shared;
+  const auto Visit = [&](const auto &Self, Node Scope) -> void {
+    for (const Node Member : Scope.children(Op::Function, Op::Record)) {
+      const Unit *Host = Hosts.lookup(Member.path());
+      if (!Host || Shared.contains(Host))
+        continue;
+      const auto IsSame = [&](Node Other) {
+        return Other.is(Op::Function) && Other.token() == Member.token();
+      };
+      if (Member.is(Op::Record))
+        Self(Self, Member);
+      else if (llvm::any_of(Host->named(Member.text()), IsSame))
+        Shared.insert(Host);
+    }
+  };
+  for (const Unit &Each : Code.units())
+    if (Each.isShader())
+      Visit(Visit, Each.root());
+  return Shared;
+}
+
+Sides splitSides(const Program &Code) {
+  const std::set<const Unit *> Shared = sharedWithShaders(Code);
+  const bool IsInseparable = llvm::any_of(hostFunctionsWithDepth(Code, {Shared.begin(), Shared.end()}),
+                                          [&](Node Function) { return !Shared.contains(&Function.unit()); });
+  Sides Split;
+  for (const Unit &Each : Code.units())
+    (Each.isShader() || IsInseparable || Shared.contains(&Each) ? Split.Shaders : Split.Host)
+        .push_back(&Each);
+  return Split;
 }
 
 } // namespace revz

@@ -19,6 +19,7 @@ struct Group {
   std::vector<TermId> Terms;
   std::vector<const Sink *> Sinks;
   bool Matters = false;
+  bool IsOutdated = false; ///< A restriction has come since that rules out something in its plan.
 };
 
 /// Repeats the demand pass until the forms of variables settle and each piece of text needs one edit.
@@ -29,6 +30,7 @@ public:
   ValuePlan plan();
 
 private:
+  Group &groupOf(TermId Id) { return Groups[GroupOfEntry[Values[Id].EntryId]]; }
   void formGroups();
   void indexText();
   void isolateParameters();
@@ -47,6 +49,7 @@ private:
   std::vector<uint32_t> Starts;
   std::vector<TermId> Parameters;
   StoredForms Stored;
+  std::set<Span> IsolatedNames;
   Restrictions Limits;
   ValuePlan Plan;
   Demands Pass;
@@ -65,21 +68,21 @@ void Planner::formGroups() {
   Groups.resize(GroupOfEntry.getNumClasses());
   for (const Source &From : Values.Sources)
     if (From.matters())
-      Groups[GroupOfEntry[Values[From.First].EntryId]].Matters = true;
+      groupOf(From.First).Matters = true;
   for (const Sink &Use : Values.Sinks) {
     Group &Part = Groups[GroupOfEntry[Use.EntryId]];
     Part.Sinks.push_back(&Use);
     Part.Matters |= Use.Kind >= SinkKind::Position;
   }
   for (TermId Id = 1; Id < Values.size(); ++Id)
-    if (Group &Part = Groups[GroupOfEntry[Values[Id].EntryId]]; Live[Id] && Part.Matters)
+    if (Group &Part = groupOf(Id); Live[Id] && Part.Matters)
       Part.Terms.push_back(Id);
   Plan.Shapes.resize(Values.size());
 }
 
 void Planner::indexText() {
   Starts.resize(Values.size());
-  Limits.IsolatedTerms.resize(Values.size());
+  Limits.Isolated.resize(Values.size());
   for (TermId Id = 1; Id < Values.size(); ++Id) {
     if (!Live[Id])
       continue;
@@ -91,12 +94,15 @@ void Planner::indexText() {
 
 void Planner::isolateParameters() {
   llvm::SmallDenseSet<uint32_t> Names;
-  for (const Span &Name : Limits.Isolated)
+  for (const Span &Name : IsolatedNames)
     Names.insert(Name.Begin);
   for (const TermId Id : Parameters)
-    if (const Node Function = Values[Id].Origin.parent();
-        Names.contains(Function.data().Token.Begin) && Limits.Isolated.contains(Function.token()))
-      Limits.IsolatedTerms.set(Id);
+    if (const Node Function = Values[Id].Origin.parent(); Names.contains(Function.data().Token.Begin) &&
+                                                          !Limits.Isolated[Id] &&
+                                                          IsolatedNames.contains(Function.token())) {
+      Limits.Isolated.set(Id);
+      groupOf(Id).IsOutdated |= Plan.Shapes[Id].Natural != Form::Plain || Stored.contains(Id);
+    }
 }
 
 void Planner::computeShapes(const Group &Part) {
@@ -114,9 +120,7 @@ void Planner::computeShapes(const Group &Part) {
 void Planner::settle(const Group &Part) {
   if (Part.Terms.empty())
     return;
-  const auto IsOwn = [&](const auto &Entry) {
-    return &Groups[GroupOfEntry[Values[Entry.first].EntryId]] == &Part;
-  };
+  const auto IsOwn = [&](const auto &Entry) { return &groupOf(Entry.first) == &Part; };
   const auto Forget = [&](auto &ByTerm) {
     for (auto At = ByTerm.lower_bound(Part.Terms.front());
          At != ByTerm.end() && At->first <= Part.Terms.back();)
@@ -202,8 +206,10 @@ std::set<Place> Planner::restrict(const std::vector<TermId> &Conflicting) {
     return Restricted;
   for (const TermId Id : Conflicting)
     if (const Node Function = Values[Id].Origin.enclosing(Op::Function);
-        Function.child(Op::Param) && Limits.Isolated.insert(Function.token()).second)
+        Function.child(Op::Param) && IsolatedNames.insert(Function.token()).second) {
       Restricted.insert(placeOf(Values[Id]));
+      Plan.Isolated.push_back(Function);
+    }
   if (!Restricted.empty())
     isolateParameters();
   return Restricted;
@@ -219,14 +225,17 @@ ValuePlan Planner::plan() {
     const std::set<Place> Restricted = restrict(Conflicting);
     if (Restricted.empty())
       break;
-    std::set<unsigned> Affected;
+    std::set<Group *> Affected;
     for (const TermId Id : Conflicting)
-      Affected.insert(GroupOfEntry[Values[Id].EntryId]);
+      Affected.insert(&groupOf(Id));
     for (const auto &Promotion : Stored)
-      if (Restricted.contains(placeOf(Values[Values.operand(Promotion.first, 0)])))
-        Affected.insert(GroupOfEntry[Values[Promotion.first].EntryId]);
-    for (const unsigned Index : Affected)
-      settle(Groups[Index]);
+      if (Restricted.contains(placeOf(Values[Values.operand(Promotion.first, 0)]))) {
+        Affected.insert(&groupOf(Promotion.first));
+        groupOf(Promotion.first).IsOutdated = true;
+      }
+    for (Group *Part : Affected)
+      if (std::exchange(Part->IsOutdated, false))
+        settle(*Part);
     Conflicting = findConflicts();
   }
   for (const TermId Id : Conflicting)

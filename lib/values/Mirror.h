@@ -65,6 +65,8 @@ struct ValuePlan {
   std::map<TermId, Action> Actions;
   /// Mirrored depth that leaves for a target or a caller, and its sink.
   std::map<TermId, const Sink *> Copies;
+  /// The functions that serve depth and other values, and so stay forward.
+  std::vector<Node> Isolated;
 };
 
 /// The clip range that a position is written for, or none if its z need not move.

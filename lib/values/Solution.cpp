@@ -9,8 +9,10 @@
 
 namespace revz {
 
-Solution::Solution(const Program &Code, const Links &Linked, Sources &Files, SolveOptions Options) {
-  traceValues(Code, [&](const Unit &Shader) { return Linked.pipelineOf(Shader); }, Values);
+Solution::Solution(const Program &Code, const UnitList &Units, const Links &Linked, Sources &Files,
+                   const SolveOptions &Options) {
+  Values.Common = Options.Given;
+  traceValues(Code, Units, [&](const Unit &Shader) { return Linked.pipelineOf(Shader); }, Values);
   Live = Values.liveTerms();
   Evidence(Values, Live, Code, Linked, Options.ExpectsReversed).weigh();
   Plan = planMirror(Values, Live, [&](const Sink &Position) -> std::optional<ClipRange> {

@@ -17,12 +17,14 @@ struct SolveOptions {
   bool ExpectsReversed = false;
   bool InfiniteFar = false;
   bool SpacesMayDiffer = false; ///< The scene may be mirrored while the shadow maps are not.
+  CommonFacts Given;            ///< From the shaders that are left out.
 };
 
 /// Everything that is known about the arithmetic on depth in a program.
 class Solution {
 public:
-  Solution(const Program &Code, const Links &Linked, Sources &Files, SolveOptions Options);
+  Solution(const Program &Code, const UnitList &Units, const Links &Linked, Sources &Files,
+           const SolveOptions &Options);
 
   Flow Values;
   std::vector<bool> Live;

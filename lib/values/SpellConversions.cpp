@@ -151,9 +151,9 @@ void Speller::convertLane(TermId Id, const Action &Planned, Spelling &Out) const
   }
 
   // A value that cannot be repeated is corrected by a statement after the one that stores it.
-  const bool IsStored = (Parent.is(Op::Assign, "=") && isSimple(Parent[0]) && !Parent.has(Inexact)) ||
-                        (Parent.is(Op::Var) && !Parent.has(Const) &&
-                         Files.read(std::string(At.path()))->text()[Parent.span().End] == ';');
+  const bool IsStored =
+      (Parent.is(Op::Assign, "=") && isSimple(Parent[0]) && !Parent.has(Inexact)) ||
+      (Parent.is(Op::Var) && !Parent.has(Const) && Files.around(At.span()).text()[Parent.span().End] == ';');
   if (IsShader && IsStored && Parent.parent().is(Op::Block)) {
     const auto Lane = [&](unsigned Index) {
       return Phrase::text(std::string(Parent.is(Op::Var) ? Parent.text() : Files.text(Parent[0].span())) +

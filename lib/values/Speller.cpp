@@ -164,7 +164,7 @@ void Speller::neutralizeConstants(TermId Id, Spelling &Out) const {
 
 /// Removes a statement with its line, if nothing but a comment shares that.
 std::optional<Edit> Speller::removeLine(Node Statement) const {
-  const SourceFile &File = *Files.read(std::string(Statement.path()));
+  const SourceFile &File = Files.around(Statement.span());
   const Span Whole = Statement.span();
   const uint32_t Start = File.lineStart(Whole.Begin), End = File.lineEnd(Whole.End);
   llvm::StringRef Rest = llvm::StringRef(File.text()).slice(Whole.End, End);

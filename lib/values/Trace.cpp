@@ -20,7 +20,8 @@ struct EntryPoint {
 
 class Tracer {
 public:
-  Tracer(const Program &Code, PipelineOf Pipeline, Flow &Out) : Code(Code), Pipeline(Pipeline), Out(Out) {}
+  Tracer(const Program &Code, const UnitList &Units, PipelineOf Pipeline, Flow &Out)
+      : Code(Code), Units(Units), Pipeline(Pipeline), Out(Out) {}
 
   void traceShaders();
   void forgetFollowedCalls();
@@ -33,6 +34,7 @@ private:
   Interface evaluate(EvaluationPlan Plan);
 
   const Program &Code;
+  const UnitList &Units;
   PipelineOf Pipeline;
   Flow &Out;
   std::map<const Unit *, std::vector<EntryPoint>> EntryPoints;
@@ -124,6 +126,7 @@ Interface Tracer::evaluate(EvaluationPlan Plan) {
   for (const auto &[Call, Function] : Run.Inlined) {
     InlinedCalls.insert(Call);
     InlinedFunctions.insert(Function);
+    Out.Entries.back().Callees.insert(Function);
   }
   return std::move(Run.Outputs);
 }
@@ -197,13 +200,14 @@ void Tracer::evaluateEntryPoint(EntryPoint &Point) {
     }
   Plan.Rasterizes &= Own != Stage::TessControl;
   Point.Outputs = evaluate(std::move(Plan));
+  Out.Entries.back().Partners = std::move(Partners);
 }
 
 void Tracer::traceShaders() {
   std::deque<std::pair<const Unit *, ShaderScope>> Scopes;
-  for (const Unit &Shader : Code.units())
-    if (Shader.isShader())
-      collectEntryPoints(Shader, Scopes.emplace_back(&Shader, ShaderScope(Shader)).second);
+  for (const Unit *Shader : Units)
+    if (Shader->isShader())
+      collectEntryPoints(*Shader, Scopes.emplace_back(Shader, ShaderScope(*Shader)).second);
 
   linkStagesByType();
   std::multimap<Stage, EntryPoint *> ByStage;
@@ -233,10 +237,12 @@ void Tracer::forgetFollowedCalls() {
   for (const Node Call : InlinedCalls)
     Settled.insert(PlaceOf(Call));
   llvm::erase_if(Out.Unfollowed, [&](Node Call) { return !Settled.insert(PlaceOf(Call)).second; });
+  for (const Node Call : Out.Unfollowed)
+    Out.Common.CalledUnseen.emplace(Call.text());
 }
 
 void Tracer::traceHost() {
-  const std::vector<Node> Functions = hostFunctionsWithDepth(Code);
+  const std::vector<Node> Functions = hostFunctionsWithDepth(Code, Units);
   HostScope Relevant;
   for (const Node Function : Functions)
     Relevant[Function.text()].push_back(Function);
@@ -247,8 +253,14 @@ void Tracer::traceHost() {
   }
 }
 
-void traceValues(const Program &Code, PipelineOf Pipeline, Flow &Out) {
-  Tracer Run(Code, Pipeline, Out);
+void traceValues(const Program &Code, const UnitList &Units, PipelineOf Pipeline, Flow &Out) {
+  // Growing by steps would copy hundreds of megabytes for a large engine. What is not used is never touched.
+  constexpr size_t TermsPerNode = 2;
+  size_t Nodes = 0;
+  for (const Unit *Each : Units)
+    Nodes += Each->root().id();
+  Out.Terms.reserve(TermsPerNode * Nodes);
+  Tracer Run(Code, Units, Pipeline, Out);
   Run.traceShaders();
   Run.forgetFollowedCalls();
   Run.traceHost();

@@ -51,10 +51,11 @@ struct Version {
   Version(std::vector<Unit> Given, const std::map<UnitKey, const Unit *> &Originals, const Links &Linked)
       : Units(std::move(Given)), Code(Units) {
     std::map<const Unit *, const Unit *> Counterparts;
+    UnitList All;
     for (const Unit &Each : Units)
-      Counterparts[Originals.at(keyOf(Each))] = &Each;
+      All.push_back(Counterparts[Originals.at(keyOf(Each))] = &Each);
     traceValues(
-        Code,
+        Code, All,
         [&](const Unit &Shader) {
           std::vector<const Unit *> Partners;
           for (const Unit *Partner : Linked.pipelineOf(*Originals.at(keyOf(Shader))))

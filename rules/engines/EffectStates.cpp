@@ -35,10 +35,10 @@ static Site defaultTestSite(Node State, Sources &Files) {
 
 void findEffectStates(Analysis &Run) {
   std::set<Span> Seen;
-  for (const Unit &Shader : Run.Code.units()) {
-    if (Shader.info().Lang != Language::Hlsl)
+  for (const Unit *Shader : Run.Units) {
+    if (Shader->info().Lang != Language::Hlsl)
       continue;
-    for (const Node State : Shader.root()) {
+    for (const Node State : Shader->root()) {
       if (!State.is(Op::Var) || (State.detail() != "technique" && !State.detail().ends_with("State")) ||
           !Seen.insert(State.span()).second)
         continue;

@@ -7,7 +7,7 @@ namespace revz {
 void findEngineSites(Analysis &Run) {
   std::vector<Site> InAssets;
   const bool EvergineIsForward = findEvergineSites(Run, InAssets);
-  findUnrealSites(Run);
+  dropUnrealShadowSites(Run);
   adaptShaderSites(Run, EvergineIsForward);
   std::ranges::move(InAssets, std::back_inserter(Run.Sites));
   findUnityMisuse(Run);

@@ -5,14 +5,15 @@
 
 namespace revz {
 
-/// Runs after the rules on state and values, whose sites it adapts to the engine.
+/// Runs after the rules on shaders, whose sites it adapts to the engine.
 void findEngineSites(Analysis &Run);
 
 /// Render layers, pass tags and C#. Returns whether they show that the project is forward.
 bool findEvergineSites(Analysis &Run, std::vector<Site> &Sites);
 void adaptShaderSites(Analysis &Run, bool EvergineIsForward);
-/// Also drops the sites of shadow maps, which Unreal keeps forward.
 void findUnrealSites(Analysis &Run);
+/// Unreal keeps its shadow maps forward.
+void dropUnrealShadowSites(Analysis &Run);
 /// Depth that is handed to one of Unity's helpers or matrices the wrong way round.
 void findUnityMisuse(Analysis &Run);
 /// Advice on ShaderLab's `Offset`, which Unity mirrors by itself.

@@ -26,11 +26,11 @@ bool isUnprojected(const Flow &Values, TermId Depth) {
 /// Moves the sites in engines' shaders out of the analysis.
 static std::map<std::string, EngineFile> takeEngineSites(Analysis &Run) {
   std::map<std::string, EngineFile> Files;
-  for (const Unit &Shader : Run.Code.units())
-    if (Shader.info().Engine != Dialect::Plain) {
-      Files.try_emplace(std::string(Shader.path())).first->second.Shader = &Shader;
-      for (const Node Include : Shader.root().children(Op::Include))
-        Files.try_emplace(std::string(Include.detail()), EngineFile{&Shader});
+  for (const Unit *Shader : Run.Units)
+    if (Shader->info().Engine != Dialect::Plain) {
+      Files.try_emplace(std::string(Shader->path())).first->second.Shader = Shader;
+      for (const Node Include : Shader->root().children(Op::Include))
+        Files.try_emplace(std::string(Include.detail()), EngineFile{Shader});
     }
   if (Files.empty())
     return Files;

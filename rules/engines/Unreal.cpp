@@ -84,20 +84,29 @@ static void findInFile(const Unit &Code, Analysis &Run) {
   }
 }
 
-void findUnrealSites(Analysis &Run) {
-  std::set<std::string_view> Named, Owned;
-  for (const char *Name : {"GetRHI", "FPerspectiveMatrix", "FOrthoMatrix", "DepthOne"})
-    for (const Node Use : Run.Code.named(Name))
-      Named.insert(Use.path());
+static std::set<std::string_view> filesOfUnreal(const Analysis &Run) {
+  std::set<std::string_view> Owned;
   for (const Node Include : Run.Code.named("CoreMinimal.h"))
     Owned.insert(Include.path());
   const EngineFolders Engines(Run.Files.paths());
-  for (const Unit &Code : Run.Code.units()) {
+  for (const Unit &Code : Run.Code.units())
     if (Code.info().Engine == Dialect::Unreal || Engines.engineAt(Code.path()) == Dialect::Unreal)
       Owned.insert(Code.path());
-    if (!Code.isShader() && (Owned.contains(Code.path()) || Named.contains(Code.path())))
+  return Owned;
+}
+
+void findUnrealSites(Analysis &Run) {
+  std::set<std::string_view> Paths = filesOfUnreal(Run);
+  for (const char *Name : {"GetRHI", "FPerspectiveMatrix", "FOrthoMatrix", "DepthOne"})
+    for (const Node Use : Run.Code.named(Name))
+      Paths.insert(Use.path());
+  for (const Unit &Code : Run.Code.units())
+    if (!Code.isShader() && Paths.contains(Code.path()))
       findInFile(Code, Run);
-  }
+}
+
+void dropUnrealShadowSites(Analysis &Run) {
+  const std::set<std::string_view> Owned = filesOfUnreal(Run);
   std::erase_if(Run.Sites, [&](const Site &Found) {
     return Found.DepthSpace == Space::Shadow && Found.Direction != Polarity::Neither &&
            Owned.contains(Found.Where.Path);

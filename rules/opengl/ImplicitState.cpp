@@ -129,7 +129,7 @@ static void introduce(Analysis &Run, const GlSetup &Setup, std::span<Site> Added
   if (Added.empty() || Added.front().Rule != "clip-range")
     return;
   const std::string Comment = "// Reverse-Z: depth runs from 1 at the near plane to 0 at the far plane.";
-  const SourceFile &File = *Run.Files.read(std::string(Setup.Statement.path()));
+  const SourceFile &File = Run.Files.around(Setup.Statement.span());
   std::vector<Edit> &Edits = Added.front().Edits;
   Edits.insert(Edits.end() - 1, Setup.GoesBefore ? insertBefore(Setup.Statement, Comment, Run.Files)
                                                  : insertAfter(Setup.Statement, "\n" + Comment, Run.Files));

@@ -28,7 +28,7 @@ void findNearPlanes(Analysis &Run) {
   for (const Site &Found : Run.Sites)
     if (Found.Rule == "depth-format" && Found.Confidence == Fix::Exact)
       Upgraded.insert(Found.Where);
-  for (const Camera &Each : Run.shared<SceneCameras>().All) {
+  for (const Camera &Each : Run.Cameras) {
     const std::optional<Scheme> Kind = lastingScheme(Each, Run.Mode, Upgraded);
     const double Gap = Each.Range.Far * VisibleShare;
     const double Step = Kind ? DepthBuffer(*Kind, Each.Range).largestStep() : 0;

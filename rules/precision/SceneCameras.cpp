@@ -61,13 +61,13 @@ static Camera withBuffer(const ConstantPlanes &Found, std::span<const Choice> Ch
   return Result;
 }
 
-SceneCameras::SceneCameras(Analysis &Run) {
+void findSceneCameras(Analysis &Run) {
   const std::vector<ConstantPlanes> Found = findConstantPlanes(Run);
   if (Found.empty())
     return;
   const std::vector<Choice> Choices = choicesOf(Run);
   for (const ConstantPlanes &Each : Found)
-    All.push_back(withBuffer(Each, Choices, Run.Linked));
+    Run.Cameras.push_back(withBuffer(Each, Choices, Run.Linked));
 }
 
 } // namespace revz

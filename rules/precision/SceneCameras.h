@@ -6,13 +6,9 @@
 namespace revz {
 
 /// Each camera with the depth buffer of its program. Needs the sites of `projection` and `depth-format`.
-struct SceneCameras {
-  explicit SceneCameras(Analysis &Run);
+void findSceneCameras(Analysis &Run);
 
-  std::vector<Camera> All;
-};
-
-/// The `near-plane` notes.
+/// The `near-plane` notes, from the cameras.
 void findNearPlanes(Analysis &Run);
 
 } // namespace revz

@@ -1,4 +1,5 @@
 #include "lib/flow/Planes.h"
+#include "lib/flow/Search.h"
 #include "lib/links/Access.h"
 #include "lib/source/Words.h"
 #include "rules/projection/Mirror.h"
@@ -183,10 +184,12 @@ static bool namesProjection(std::string_view Name) {
          !hasWord(Name, {"get", "is", "normal", "normalize"});
 }
 
+static const Search ProjectionNames("projection names", byText<namesProjection>);
+
 /// A call that looks like a projection, of a library that no table describes.
 static void listUnknownHelpers(Analysis &Run, const std::set<Node> &Known) {
   for (const Unit &Host : Run.Code.units()) {
-    for (const Node Call : Host.isShader() ? std::vector<Node>() : nodesWithText(Host, namesProjection)) {
+    for (const Node Call : Host.isShader() ? std::vector<Node>() : ProjectionNames.in(Host)) {
       constexpr size_t FewestArguments = 4;
       if (!Call.is(Op::Call) || Call.argumentCount() < FewestArguments || Known.contains(Call) ||
           !Run.Code.calleesOf(Call).empty())

@@ -115,7 +115,7 @@ Node SiteWriter::soleOrigin() const {
 
 void SiteWriter::keepCommentTrue(std::string_view OldName, const std::string &NewName) {
   const Span Where = Value.span();
-  const SourceFile &File = *Run.Files.read(Where.Path);
+  const SourceFile &File = Run.Files.around(Where);
   const std::string_view Rest =
       std::string_view(File.text()).substr(Where.End, File.lineEnd(Where.End) - Where.End);
   const size_t At = Rest.find(OldName, Rest.find("//"));

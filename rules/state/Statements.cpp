@@ -7,7 +7,7 @@ namespace revz {
 /// The statement with its `;`.
 static std::optional<Span> wholeStatement(Sources &Files, Node Statement) {
   Span Whole = Statement.span();
-  const std::string &Text = Files.read(Whole.Path)->text();
+  const std::string &Text = Files.around(Whole).text();
   const size_t End = Text.find_first_not_of(" \t\r\n", Whole.End);
   const Node Parent = Statement.parent();
   const bool IsBody =

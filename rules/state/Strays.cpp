@@ -1,5 +1,6 @@
 #include "rules/state/Strays.h"
 
+#include "lib/flow/Search.h"
 #include "lib/links/Access.h"
 #include "lib/source/Words.h"
 #include "rules/state/Comparison.h"
@@ -41,12 +42,23 @@ static bool isOnlyLookedAt(Node Constant) {
          (Parent.is(Op::Call) && (Parent[0] == Constant || mentions(Parent.text(), {"assert"})));
 }
 
-template <typename Predicate>
-static std::vector<Node> hostNodesWithText(const Program &Code, Predicate Matches) {
+static bool isDirectedComparison(std::string_view Text) {
+  return mentions(Text, {"less", "greater", "lequal", "gequal"}) && comparisonIn(Text).isDirected();
+}
+
+static bool clearsDepth(std::string_view Text) {
+  return mentions(Text, {"clear"}) && mentions(Text, {"depth"}) &&
+         !hasWord(Text, {"flag", "flags", "bit", "enable", "mask"});
+}
+
+static const Search ComparisonNames("comparison names", byText<isDirectedComparison>);
+static const Search ClearNames("clear names", byText<clearsDepth>);
+
+static std::vector<Node> foundOnHost(const Program &Code, const Search &Wanted) {
   std::vector<Node> Found;
   for (const Unit &Each : Code.units())
     if (!Each.isShader())
-      llvm::append_range(Found, nodesWithText(Each, Matches));
+      llvm::append_range(Found, Wanted.in(Each));
   return Found;
 }
 
@@ -80,10 +92,7 @@ static void findPredicates(Analysis &Run, const MirrorPlan &Plan) {
 void findStrayComparisons(Analysis &Run, const MirrorPlan &Plan) {
   const Program &Code = Run.Code;
   findPredicates(Run, Plan);
-  const auto IsDirected = [](std::string_view Text) {
-    return mentions(Text, {"less", "greater", "lequal", "gequal"}) && comparisonIn(Text).isDirected();
-  };
-  for (const Node Constant : hostNodesWithText(Code, IsDirected)) {
+  for (const Node Constant : foundOnHost(Code, ComparisonNames)) {
     if (!Constant.is(Op::Name) || Plan.accountsFor(Constant) || isOnlyLookedAt(Constant))
       continue;
     const Node Declaration = Code.declarationOf(Constant), Opposite = oppositeOf(Declaration);
@@ -120,12 +129,8 @@ static std::vector<Node> valuesGivenTo(const Program &Code, Node Named) {
 }
 
 void findStrayClears(Analysis &Run, const MirrorPlan &Plan) {
-  const auto ClearsDepth = [](std::string_view Text) {
-    return mentions(Text, {"clear"}) && mentions(Text, {"depth"}) &&
-           !hasWord(Text, {"flag", "flags", "bit", "enable", "mask"});
-  };
   std::unordered_set<Node> Seen;
-  for (const Node Named : hostNodesWithText(Run.Code, ClearsDepth))
+  for (const Node Named : foundOnHost(Run.Code, ClearNames))
     for (const Node Value : valuesGivenTo(Run.Code, Named))
       if (Value.number() == 1 && Value.text().find('.') != std::string_view::npos &&
           !Plan.accountsFor(Value) && Seen.insert(Value).second)

@@ -71,9 +71,9 @@ static void findConservativeDepth(Analysis &Run, const SolvedValues &Solved) {
           pushesAway(Solved.Values, Use.Values[0]);
 
   std::set<Span> Seen;
-  for (const Unit &Shader : Run.Code.units())
+  for (const Unit *Shader : Run.Units)
     for (const std::string_view Key : {"semantic", "depth_greater", "depth_less"})
-      for (const Node Tag : Shader.isShader() ? Shader.named(Key) : std::vector<Node>()) {
+      for (const Node Tag : Shader->isShader() ? Shader->named(Key) : std::vector<Node>()) {
         const bool IsSemantic = Key == "semantic";
         if (!Tag.is(Op::Tag) ||
             (IsSemantic && !mentions(Tag.detail(), {"sv_depthgreater", "sv_depthless"})) ||
@@ -81,7 +81,7 @@ static void findConservativeDepth(Analysis &Run, const SolvedValues &Solved) {
           continue;
         const bool IsGreater = mentions(IsSemantic ? Tag.detail() : Key, {"greater"});
         const std::optional<bool> Away =
-            Directions[IsSemantic ? Tag.span() : Span{std::string(Shader.path())}];
+            Directions[IsSemantic ? Tag.span() : Span{std::string(Shader->path())}];
         const char *Mirrored = IsSemantic  ? (IsGreater ? "SV_DepthLessEqual" : "SV_DepthGreaterEqual")
                                : IsGreater ? "depth_less"
                                            : "depth_greater";

@@ -1,3 +1,4 @@
+#include "lib/flow/Search.h"
 #include "lib/source/Words.h"
 #include "lib/values/Phrase.h"
 #include "lib/values/Types.h"
@@ -132,16 +133,19 @@ static void findClipPlanes(Analysis &Run, Node Function) {
   }
 }
 
+static const Search PlaneFunctions("plane functions", [](const Unit &Code) {
+  std::set<Node> Functions;
+  for (const Node Named :
+       nodesWithText(Code, [](std::string_view Text) { return mentions(Text, {"frustum", "plane"}); }))
+    Functions.insert(Named.is(Op::Function) ? Named : Named.enclosing(Op::Function));
+  Functions.erase(Node());
+  return std::vector(Functions.begin(), Functions.end());
+});
+
 void findFrustumPlanes(Analysis &Run) {
   std::set<Span> Seen;
-  for (const Unit &Each : Run.Code.units()) {
-    std::set<Node> Functions;
-    for (uint32_t Text = 1; Text < Each.stringCount(); ++Text)
-      if (mentions(Each.string(Text), {"frustum", "plane"}))
-        for (const uint32_t Id : Each.occurrences(Text))
-          Functions.insert(Node(&Each, Id).is(Op::Function) ? Node(&Each, Id)
-                                                            : Node(&Each, Id).enclosing(Op::Function));
-    for (const Node Function : Functions)
+  for (const Unit *Each : Run.Units) {
+    for (const Node Function : PlaneFunctions.in(*Each))
       if (Function.child(Op::Block) && Seen.insert(Function.span()).second) {
         findRowPlanes(Run, Function);
         findClipPlanes(Run, Function);

@@ -7,7 +7,7 @@ namespace revz {
 
 /// The program's written-out matrices, shared between the rules.
 struct Grids {
-  explicit Grids(Analysis &Run) : All(findGrids(Run.Code, Run.Files)) {}
+  explicit Grids(Analysis &Run) : All(findGrids(Run.Code, Run.Units, Run.Files)) {}
   std::vector<Grid> All;
 };
 

@@ -8,10 +8,11 @@ namespace revz {
 
 SolvedValues::SolvedValues(Analysis &Run)
     : Solution(
-          Run.Code, Run.Linked, Run.Files,
+          Run.Code, Run.Units, Run.Linked, Run.Files,
           {.ExpectsReversed = Run.Mode == Command::Check,
            .InfiniteFar = Run.Settings.InfiniteFar,
-           .SpacesMayDiffer = Run.Settings.KeepShadowForward || Run.Settings.Shadow != Run.Settings.Scene}) {
+           .SpacesMayDiffer = Run.Settings.KeepShadowForward || Run.Settings.Shadow != Run.Settings.Scene,
+           .Given = Run.Common}) {
   llvm::append_range(Run.Gaps, Values.Gaps);
   if (Run.Settings.OffersEdits)
     verifyChanges(*this, Run.Code, Run.Linked, Run.ParseEdited);

@@ -13,16 +13,10 @@
 namespace revz {
 namespace {
 
-ProjectOptions inputOf(const CheckOptions &Options) {
-  ProjectOptions Input = Options.Input;
-  Input.Focused = !Options.Write && !Options.Diff && !Options.UpdateBaseline;
-  return Input;
-}
-
 class Check {
 public:
   explicit Check(const CheckOptions &Options)
-      : Options(Options), State(openProject(inputOf(Options)), Command::Check), Tree(*State.Tree),
+      : Options(Options), State(openProject(Options.Input), Command::Check), Tree(*State.Tree),
         Tasks(State.Sorter.forCheck(State.Found.Chosen.Sites)) {}
 
   Exit updateBaseline() {

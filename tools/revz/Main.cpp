@@ -25,7 +25,7 @@ void addInputOptions(CLI::App &Command, ProjectOptions &Input) {
       ->type_name("NAME[=VALUE]")
       ->allow_extra_args(false)
       ->group(Group);
-  Command.add_option("-j,--jobs", Input.Jobs, "Parse this many files at once; one per core by default")
+  Command.add_option("-j,--jobs", Input.Jobs, "Use this many cores; all by default")
       ->check(CLI::Range(1, 1024).description(""))
       ->type_name("N")
       ->group(Group);

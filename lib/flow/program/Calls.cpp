@@ -119,6 +119,7 @@ Nodes Resolver::candidatesFor(Node Call) {
 
 const Nodes &Resolver::overloadsOf(Node Call) {
   return Overloads.get(Call, [&] {
+    const auto Unheard = ReadLog::pause();
     Nodes Candidates = candidatesFor(Call);
     std::erase_if(Candidates, [](Node Candidate) { return !Candidate.is(Op::Function); });
     const Nodes Arguments = argumentsOf(Call);
@@ -182,7 +183,10 @@ void Resolver::collectCallsThrough(Node Expression, int Depth, Nodes &Calls) {
     Calls.push_back(Expression.parent());
   if (Depth >= MaxIndirection)
     return;
-  for (const Node Holder : destinationsOf(Expression))
+  const auto Heard = ReadLog::resume();
+  for (const Node Holder : destinationsOf(Expression)) {
+    if (!isLocal(Holder))
+      ReadLog::note(Lookup::Occurrence, Holder.text());
     for (const Node Use :
          isLocal(Holder) ? Holder.unit().named(Holder.text()) : namedNear(Holder, Holder.text())) {
       if (Use.is(Op::Call))
@@ -190,33 +194,39 @@ void Resolver::collectCallsThrough(Node Expression, int Depth, Nodes &Calls) {
       else if (declarationOf(Use) == Holder)
         collectCallsThrough(Use, Depth + 1, Calls);
     }
+  }
+}
+
+Nodes Resolver::findCallers(Node Function, const Nodes &Bodies) {
+  Nodes Calls;
+  if (Function.is(Op::Lambda)) {
+    collectCallsThrough(Function, 0, Calls);
+  } else if (Function.text() == ownerOf(Function).text() && !Function.unit().isShader()) {
+    Calls = constructionsOf(Function.text());
+  } else {
+    for (const Node Use : namedNear(Function, Function.text())) {
+      if (Use.is(Op::Call))
+        Calls.push_back(Use);
+      else if (Use.is(Op::Name) && !declarationOf(Use))
+        collectCallsThrough(Use, 0, Calls);
+    }
+  }
+  std::erase_if(Calls, [&](Node Call) {
+    return std::ranges::find_first_of(calleesOf(Call), Bodies) == calleesOf(Call).end();
+  });
+  std::ranges::sort(Calls);
+  Calls.erase(std::unique(Calls.begin(), Calls.end()), Calls.end());
+  return Calls;
 }
 
 const Nodes &Resolver::callersOf(Node Function) {
   return Callers.get(Function, [&] {
-    Nodes Calls;
-    if (Function.is(Op::Lambda)) {
-      collectCallsThrough(Function, 0, Calls);
-    } else if (!Function.is(Op::Function)) {
-      return Calls;
-    } else if (Function.text() == ownerOf(Function).text() && !Function.unit().isShader()) {
-      Calls = constructionsOf(Function.text());
-    } else {
-      for (const Node Use : namedNear(Function, Function.text())) {
-        if (Use.is(Op::Call))
-          Calls.push_back(Use);
-        else if (Use.is(Op::Name) && !declarationOf(Use))
-          collectCallsThrough(Use, 0, Calls);
-      }
-    }
-    const Nodes Bodies =
-        Function.is(Op::Function) && !hasBody(Function) ? definitionsOf(Function) : Nodes{Function};
-    std::erase_if(Calls, [&](Node Call) {
-      return std::ranges::find_first_of(calleesOf(Call), Bodies) == calleesOf(Call).end();
-    });
-    std::ranges::sort(Calls);
-    Calls.erase(std::unique(Calls.begin(), Calls.end()), Calls.end());
-    return Calls;
+    if (!Function.is(Op::Function) && !Function.is(Op::Lambda))
+      return Nodes();
+    const Nodes Bodies = Function.is(Op::Function) ? definitionsOf(Function) : Nodes{Function};
+    for (const Node Body : Bodies)
+      noteUsesOf(Body);
+    return sift([&] { return findCallers(Function, Bodies); });
   });
 }
 

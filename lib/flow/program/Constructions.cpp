@@ -21,38 +21,45 @@ llvm::SmallVector<std::string_view, 2> Resolver::typesBuiltBy(Node Builder) {
 }
 
 /// Typing each list once is far less work than following every variable of a type to its values.
-const Nodes &Resolver::listsOf(std::string_view Type) {
-  if (!ListsByType) {
-    ListsByType.emplace();
-    Nodes Builders = Index.named("emplace_back");
-    for (const Unit &Host : Units)
-      for (const uint32_t Id : Host.isShader() ? std::span<const uint32_t>() : Host.lists())
-        Builders.emplace_back(&Host, Id);
+const llvm::StringMap<Nodes> &Resolver::listsIn(const Unit &Host) {
+  return ListsByType.get(&Host, [&] {
+    Nodes Builders = Host.named("emplace_back");
+    for (const uint32_t Id : Host.lists())
+      Builders.emplace_back(&Host, Id);
+    llvm::StringMap<Nodes> ByType;
     for (const Node Builder : Builders)
       for (const std::string_view Name : typesBuiltBy(Builder))
-        (*ListsByType)[Name].push_back(Builder);
-  }
-  return (*ListsByType)[Type];
+        ByType[Name].push_back(Builder);
+    return ByType;
+  });
 }
 
-const Nodes &Resolver::constructionsOf(std::string_view Name) {
-  return Constructions.get(std::string(Name), [&] {
-    Nodes Found = Name.empty() ? Nodes() : listsOf(Name);
-    for (const Node Use : Index.named(Name)) {
-      if (Use.is(Op::Call) && Use[0].is(Op::Empty))
-        Found.push_back(Use);
-      else if (Use.is(Op::Name) && assignedTo(Use).is(Op::List))
-        Found.push_back(assignedTo(Use));
-    }
-    for (const Node User : Index.typed(Name)) {
-      if (User.is(Op::Alias) && User.text() != Name && baseName(User.detail()) == Name)
-        llvm::append_range(Found, constructionsOf(User.text()));
-      else if (User.is(Op::Call) && meaningsOf(User).empty() && baseName(typeOf(User).Spelling) == Name)
-        Found.push_back(User);
-    }
-    std::ranges::sort(Found);
-    Found.erase(std::unique(Found.begin(), Found.end()), Found.end());
-    return Found;
+Nodes Resolver::findConstructions(std::string_view Name, const Unit *Home) {
+  Nodes Found;
+  for (const Unit &Host : Units)
+    if (!Name.empty() && !Host.isShader() && (!Home || Files.includes(*Home, Host)))
+      llvm::append_range(Found, listsIn(Host).lookup(Name));
+  for (const Node Use : Index.named(Name)) {
+    if (Use.is(Op::Call) && Use[0].is(Op::Empty))
+      Found.push_back(Use);
+    else if (Use.is(Op::Name) && assignedTo(Use).is(Op::List))
+      Found.push_back(assignedTo(Use));
+  }
+  for (const Node User : Index.typed(Name)) {
+    if (User.is(Op::Alias) && User.text() != Name && baseName(User.detail()) == Name)
+      llvm::append_range(Found, constructionsOf(User.text()));
+    else if (User.is(Op::Call) && meaningsOf(User).empty() && baseName(typeOf(User).Spelling) == Name)
+      Found.push_back(User);
+  }
+  std::ranges::sort(Found);
+  Found.erase(std::unique(Found.begin(), Found.end()), Found.end());
+  return Found;
+}
+
+const Nodes &Resolver::constructionsOf(std::string_view Name, const Unit *Home) {
+  return Constructions[Home].get(std::string(Name), [&] {
+    ReadLog::note(Lookup::Construction, Name);
+    return sift([&] { return findConstructions(Name, Home); });
   });
 }
 

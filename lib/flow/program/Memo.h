@@ -12,6 +12,10 @@ namespace revz {
 /// Caches answers. A question that depends on itself sees the default value, which ends the cycle.
 template <typename Key, typename Value> class Memo {
 public:
+  Memo() = default;
+  /// A copy works its answers out for itself.
+  Memo(const Memo &) {}
+
   template <typename Function> const Value &get(const Key &Question, Function &&Compute) {
     Value *&Known = slotOf(Question);
     if (Known)

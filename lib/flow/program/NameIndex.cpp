@@ -1,17 +1,18 @@
 #include "lib/flow/program/NameIndex.h"
 
+#include "lib/source/Hash.h"
+
 #include <algorithm>
 #include <bit>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/xxhash.h>
 
 namespace revz {
 
 static constexpr uint32_t NoEntry = UINT32_MAX;
 
-static uint32_t hashOf(std::string_view Text) { return static_cast<uint32_t>(llvm::xxh3_64bits(Text)); }
+static uint32_t shortHashOf(std::string_view Text) { return static_cast<uint32_t>(hashOf(Text)); }
 
-template <typename Visitor> static void eachIdentifier(std::string_view Type, Visitor &&Visit) {
+void eachIdentifier(std::string_view Type, llvm::function_ref<void(std::string_view)> Visit) {
   size_t Start = 0;
   for (size_t At = 0; At <= Type.size(); ++At) {
     if (At < Type.size() && (llvm::isAlnum(Type[At]) || Type[At] == '_'))
@@ -28,29 +29,36 @@ static bool holdsIdentifier(std::string_view Type, std::string_view Name) {
   return Found;
 }
 
-NameIndex::NameIndex(std::span<const Unit> Units) : Units(Units) {
-  for (uint32_t Owner = 0; Owner < Units.size(); ++Owner)
-    if (!Units[Owner].isShader())
-      for (uint32_t String = 1; String < Units[Owner].stringCount(); ++String)
-        add(Owner, String);
-  Buckets.assign(std::bit_ceil(Entries.size() + 1), NoEntry);
-  for (auto Index = static_cast<uint32_t>(Entries.size()); Index-- > 0;)
-    Entries[Index].Next = std::exchange(Buckets[Entries[Index].Hash & (Buckets.size() - 1)], Index);
+static bool mayBeType(std::string_view Text) {
+  return std::ranges::any_of(Text, [](char C) { return C == ':' || C == '<' || C == '['; }) &&
+         Text.find(' ') == std::string_view::npos;
 }
 
-void NameIndex::add(uint32_t Owner, uint32_t String) {
-  const std::string_view Text = Units[Owner].string(String);
-  Entries.push_back({hashOf(Text), Owner, String, NoEntry});
-  const bool MayBeType = std::ranges::any_of(Text, [](char C) { return C == ':' || C == '<' || C == '['; }) &&
-                         Text.find(' ') == std::string_view::npos;
-  if (MayBeType)
-    eachIdentifier(Text,
-                   [&](std::string_view Part) { Entries.push_back({hashOf(Part), Owner, String, NoEntry}); });
+NameIndex::Table NameIndex::tableOf(std::span<const Unit> Units) {
+  // The first to ask for a name may be a rule, which this is no part of.
+  const auto Unheard = ReadLog::pause();
+  Table Made;
+  std::vector<Entry> &Entries = Made.Entries;
+  for (uint32_t Owner = 0; Owner < Units.size(); ++Owner)
+    for (uint32_t String = 1; !Units[Owner].isShader() && String < Units[Owner].stringCount(); ++String) {
+      const auto Add = [&](std::string_view Name) {
+        Entries.push_back({shortHashOf(Name), Owner, String, NoEntry});
+      };
+      const std::string_view Text = Units[Owner].string(String);
+      Add(Text);
+      if (mayBeType(Text))
+        eachIdentifier(Text, Add);
+    }
+  Made.Buckets.assign(std::bit_ceil(Entries.size() + 1), NoEntry);
+  for (auto Index = static_cast<uint32_t>(Entries.size()); Index-- > 0;)
+    Entries[Index].Next = std::exchange(Made.Buckets[Entries[Index].Hash & (Made.Buckets.size() - 1)], Index);
+  return Made;
 }
 
 std::vector<NameIndex::Entry> NameIndex::entriesOf(std::string_view Name) {
   std::vector<Entry> Found;
-  const uint32_t Hash = hashOf(Name);
+  const auto &[Entries, Buckets] = Strings.get();
+  const uint32_t Hash = shortHashOf(Name);
   for (uint32_t At = Buckets[Hash & (Buckets.size() - 1)]; At != NoEntry; At = Entries[At].Next)
     if (Entries[At].Hash == Hash)
       Found.push_back(Entries[At]);
@@ -89,6 +97,7 @@ const NameIndex::Details &NameIndex::detailsOf(const Unit &Owner) {
 
 const std::vector<Node> &NameIndex::typed(std::string_view Name) {
   return Typed.get(std::string(Name), [&] {
+    const auto Unheard = ReadLog::pause();
     std::vector<Node> Found;
     const std::vector<Entry> Matches = entriesOf(Name);
     for (auto Match = Matches.begin(); Match != Matches.end();) {

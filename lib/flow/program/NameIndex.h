@@ -3,12 +3,19 @@
 #include "lib/flow/Graph.h"
 #include "lib/flow/program/Memo.h"
 
+#include <future>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 namespace revz {
+
+/// Calls Visit with each identifier in the spelling of a type.
+void eachIdentifier(std::string_view Type, llvm::function_ref<void(std::string_view)> Visit);
 
 /// Finds the nodes of host units by name.
 class NameIndex {
 public:
-  explicit NameIndex(std::span<const Unit> Units);
+  NameIndex(std::span<const Unit> Units, std::launch When)
+      : Units(Units), Strings(std::async(When, tableOf, Units)) {}
 
   const std::vector<Node> &named(std::string_view Name);
   const std::vector<Node> &typed(std::string_view Name);
@@ -26,13 +33,17 @@ private:
   /// The string and the id of each node that has a detail.
   using Details = std::vector<std::pair<uint32_t, uint32_t>>;
 
+  struct Table {
+    std::vector<Entry> Entries;
+    std::vector<uint32_t> Buckets;
+  };
+
+  static Table tableOf(std::span<const Unit> Units);
   const Details &detailsOf(const Unit &Owner);
-  void add(uint32_t Owner, uint32_t String);
   std::vector<Entry> entriesOf(std::string_view Name);
 
   std::span<const Unit> Units;
-  std::vector<Entry> Entries;
-  std::vector<uint32_t> Buckets;
+  std::shared_future<Table> Strings;
   Memo<std::string, std::vector<Node>> Named;
   Memo<std::string, std::vector<Node>> Typed;
   Memo<const Unit *, Details> DetailsByUnit;

@@ -24,7 +24,9 @@ struct ResolvedType {
 /// The work behind Program, which documents the public methods.
 class Resolver {
 public:
-  explicit Resolver(std::span<const Unit> Units) : Units(Units), Index(Units), Files(Units) {}
+  Resolver(std::span<const Unit> Units, std::launch Indexing)
+      : Units(Units), Index(Units, Indexing), Files(Units) {}
+  Resolver(const Resolver &Other) : Units(Other.Units), Index(Other.Index), Files(Other.Files) {}
 
   std::span<const Unit> Units;
   NameIndex Index;
@@ -51,7 +53,11 @@ public:
   Nodes destinationsOf(Node Expression);
 
   // Constructions.cpp
-  const Nodes &constructionsOf(std::string_view Name);
+  /// With a Home, lists are sought only in that file and in what it includes.
+  const Nodes &constructionsOf(std::string_view Name, const Unit *Home = nullptr);
+
+  // Lookups.cpp
+  std::vector<Fact> lookupsFinding(Node Code);
 
   // Constants.cpp
   std::optional<double> constantOf(Node Expression);
@@ -69,6 +75,7 @@ private:
   Nodes lookUpGlobal(Node Place, std::string_view Name, std::string_view Qualifier, Want Kind);
   Nodes lookUpMember(Node Record, std::string_view Name, Want Kind, int Depth = 0);
   Nodes lookUpOn(const ResolvedType &Object, Node Use);
+  bool namesType(Node Place, std::string_view Name);
   const Nodes &declarationsNamed(Node Place, std::string_view Name);
   /// The one node that stands for a declaration which is repeated, by `extern` or in the arms of an #if.
   Node canonical(Node Declaration);
@@ -95,6 +102,7 @@ private:
   const Nodes &definitionsOf(Node Function);
   Nodes overridesOf(Node Method, Node Record);
   Nodes functionsHeldBy(Node Expression, int Depth);
+  Nodes findCallers(Node Function, const Nodes &Bodies);
   void collectCallsThrough(Node Expression, int Depth, Nodes &Calls);
 
   // Values.cpp
@@ -108,7 +116,8 @@ private:
   // Constructions.cpp
   /// The names of the type of a list, or of what `emplace_back` makes.
   llvm::SmallVector<std::string_view, 2> typesBuiltBy(Node Builder);
-  const Nodes &listsOf(std::string_view Type);
+  const llvm::StringMap<Nodes> &listsIn(const Unit &Host);
+  Nodes findConstructions(std::string_view Name, const Unit *Home);
 
   // Constants.cpp
   struct Frame;
@@ -121,8 +130,9 @@ private:
 
   std::unordered_map<const Unit *, std::unordered_map<std::string_view, NodeGroups>> ByFunction;
   Memo<std::string_view, std::unique_ptr<NodeGroups>> ByDeclaration;
-  std::optional<llvm::StringMap<Nodes>> ListsByType;
-  Memo<std::string, Nodes> Constructions;
+  Memo<const Unit *, llvm::StringMap<Nodes>> ListsByType;
+  std::unordered_map<const Unit *, Memo<std::string, Nodes>> Constructions;
+  Memo<std::string, bool> TypeNames;
   std::unordered_map<const Unit *, Memo<std::string, Nodes>> Declarations; ///< Per shader; null for the host.
   Memo<Node, Nodes> Meanings, Bases, Overloads, Callees, Callers, Definitions, Prototypes, Uses, Values;
   Memo<Node, Node> Canonicals, Owners;
@@ -138,6 +148,10 @@ Nodes bestOf(const Nodes &Candidates, llvm::function_ref<int(Node)> Score);
 bool takesArguments(Node Record);
 /// For a record with no name, that of the variable or alias that is declared with it.
 std::string_view typeNameOf(Node Record);
+/// Runs Find, which sifts candidates from all over the project, and logs only what it returns as read.
+Nodes sift(llvm::function_ref<Nodes()> Find);
+/// Logs that the uses of a declaration are wanted.
+void noteUsesOf(Node Declaration);
 /// Appends what is not there yet.
 void merge(Nodes &Into, const Nodes &More);
 

@@ -72,11 +72,21 @@ Nodes Resolver::namedNear(Node Place, std::string_view Name) {
 
 const Nodes &Resolver::declarationsNamed(Node Place, std::string_view Name) {
   return Declarations[Place.unit().isShader() ? &Place.unit() : nullptr].get(std::string(Name), [&] {
+    ReadLog::note(Lookup::Declaration, Name);
+    const auto Unheard = ReadLog::pause();
     Nodes Found = namedNear(Place, Name);
     std::erase_if(Found, [](Node Candidate) {
       return !(declaresValue(Candidate) || declaresType(Candidate)) || isLocal(Candidate);
     });
     return Found;
+  });
+}
+
+/// Most types are a library's, and then no scope needs searching.
+bool Resolver::namesType(Node Place, std::string_view Name) {
+  return Place.unit().isShader() || TypeNames.get(std::string(Name), [&] {
+    ReadLog::note(Lookup::Declaration, Name);
+    return std::ranges::any_of(Index.named(Name), declaresType);
   });
 }
 
@@ -124,6 +134,10 @@ static void collectMembers(Node Scope, std::string_view Name, bool (*Declares)(N
 }
 
 Nodes Resolver::lookUpMember(Node Record, std::string_view Name, Want Kind, int Depth) {
+  if (!Record)
+    return {};
+  ReadLog::note(Lookup::Declaration, Name, Record.unit().path());
+  const auto Unheard = ReadLog::pause();
   Nodes Found;
   collectMembers(Record, Name, Kind == Want::Type ? declaresType : declaresValue, Found);
   for (const Node Base : basesOf(Record))
@@ -200,8 +214,9 @@ Nodes Resolver::lookUpGlobal(Node Place, std::string_view Name, std::string_view
 }
 
 Nodes Resolver::lookUp(Node Place, std::string_view Name, std::string_view Qualifier, Want Kind) {
+  const auto Unheard = ReadLog::pause();
   Qualifier = Qualifier.substr(0, Qualifier.find('<'));
-  if (Name.empty())
+  if (Name.empty() || (Kind == Want::Type && !namesType(Place, Name)))
     return {};
   if (baseName(Qualifier).empty()) {
     Nodes Found = lookUpOutward(Place, Name, Kind);
@@ -279,6 +294,9 @@ Node Resolver::canonical(Node Declaration) {
   if (!Declaration.is(Op::Var))
     return Declaration;
   const Node Known = Canonicals.get(Declaration, [&] {
+    if (!isLocal(Declaration))
+      ReadLog::note(Lookup::Declaration, Declaration.text(), Declaration.unit().path());
+    const auto Unheard = ReadLog::pause();
     // The arms of an #if may each declare it.
     if (Declaration.unit().root().child(Op::Branch))
       for (const Node Twin : Declaration.parent())

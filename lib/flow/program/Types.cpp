@@ -119,6 +119,8 @@ ResolvedType Resolver::callType(Node Call) {
 }
 
 bool takesArguments(Node Record) {
+  ReadLog::note(Lookup::Declaration, Record.text(), Record.unit().path());
+  const auto Unheard = ReadLog::pause();
   return std::ranges::any_of(Record.children(Op::Function), [&](Node Method) {
     return Method.text() == Record.text() && Method.child(Op::Param);
   });
@@ -131,9 +133,11 @@ Node Resolver::fieldFilledBy(Node Element) {
     return {};
   const bool IsCopy =
       Element.parent().size() <= 2 && !Element.is(Op::List) && typeOf(Element).Declaration == Record;
+  if (takesArguments(Record) || IsCopy)
+    return {};
+  const auto Heard = ReadLog::resume();
   const Nodes Fields = fieldsOf(Record);
-  return takesArguments(Record) || IsCopy || *Position >= Fields.size() ? Node()
-                                                                        : canonical(Fields[*Position]);
+  return *Position < Fields.size() ? canonical(Fields[*Position]) : Node();
 }
 
 ResolvedType Resolver::typeOfElement(Node Element) {

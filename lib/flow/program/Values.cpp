@@ -58,7 +58,12 @@ Nodes Resolver::findUses(Node Declaration) {
 
 const Nodes &Resolver::usesOf(Node Declaration) {
   Declaration = canonical(Declaration);
-  return Uses.get(Declaration, [&] { return Declaration ? findUses(Declaration) : Nodes(); });
+  return Uses.get(Declaration, [&] {
+    if (!Declaration)
+      return Nodes();
+    noteUsesOf(Declaration);
+    return sift([&] { return findUses(Declaration); });
+  });
 }
 
 /// `T x(a)` and `T x{a}` store a, unless T has fields or elements.
@@ -93,7 +98,8 @@ Nodes Resolver::positionalValues(Node Field) {
     return Found;
   const Nodes Fields = fieldsOf(Record);
   const size_t Position = std::ranges::find(Fields, Field) - Fields.begin();
-  for (const Node List : constructionsOf(typeNameOf(Record)))
+  for (const Node List :
+       constructionsOf(typeNameOf(Record), Files.isHeader(Record.unit()) ? nullptr : &Record.unit()))
     if (const Node Element = List[Position + (List.is(Op::Call) ? 1 : 0)];
         Element && fieldFilledBy(Element) == Field)
       Found.push_back(Element);
@@ -103,6 +109,7 @@ Nodes Resolver::positionalValues(Node Field) {
 const Nodes &Resolver::valuesOf(Node Declaration) {
   Declaration = canonical(Declaration);
   return Values.get(Declaration, [&] {
+    const auto Heard = ReadLog::resume();
     Nodes Found = Declaration.is(Op::Param) ? parameterValues(Declaration) : Nodes{Declaration.initializer()};
     if (Declaration.is(Op::Var)) {
       for (const Node Other : isLocal(Declaration) ? Declaration.parent().children(Op::Var)
