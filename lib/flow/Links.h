@@ -28,8 +28,8 @@ class Links {
 public:
   Links(const Program &Code, Sources &Files);
   /// For another thread, whose copy of the program is Code.
-  Links(const Program &Code, const Links &Other, KnownBindings Bound);
-  ~Links();
+  Links(const Program &Code, const Links &Other, KnownBindings Bound = {});
+  virtual ~Links();
 
   /// A hash of what is worked out for all threads at once, where no ReadLog hears it: the units, their
   /// includes and programs, their APIs, and where the host names each shader.
@@ -47,15 +47,15 @@ public:
   /// The range of clip z, as the code stands, in the program that this unit belongs to.
   ClipRange clipRangeOf(const Unit &Code) const;
   /// The other shader units that run in one pipeline with this one.
-  std::vector<const Unit *> pipelineOf(const Unit &Shader) const;
+  virtual std::vector<const Unit *> pipelineOf(const Unit &Shader) const;
   /// No only where it is established that nothing drawn with this unit tests, writes or reads depth.
   Answer usesDepth(const Unit &Code) const;
   /// What the host binds to a shader's texture or image Var.
-  Binding bindingOf(Node Resource) const;
+  virtual Binding bindingOf(Node Resource) const;
   const KnownBindings &knownBindings() const;
   /// The host expressions that fill a shader's uniform Var or the field of a uniform block.
-  std::vector<Node> hostValuesOf(Node Uniform) const;
-  Space spaceOf(Node Place) const;
+  virtual std::vector<Node> hostValuesOf(Node Uniform) const;
+  virtual Space spaceOf(Node Place) const;
 
 private:
   struct Layout;

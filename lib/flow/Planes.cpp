@@ -11,6 +11,9 @@ namespace revz {
 static constexpr int MaxHops = 6;
 
 Plane planeNamed(std::string_view Name) {
+  // This is asked of every value that is read, and nearly all are neither.
+  if (Name.size() != 2 && !mentions(Name, {"near", "far", "hither", "yon"}))
+    return Plane::Unknown;
   const bool Near = hasWord(Name, {"near", "znear", "nearz", "nearplane", "nearclip", "clipnear", "hither"});
   const bool Far = hasWord(Name, {"far", "zfar", "farz", "farplane", "farclip", "clipfar", "yon"});
   if (Near != Far)

@@ -36,8 +36,15 @@ public:
   using Marks = uint16_t;
   static constexpr Marks ListedAll = 1 << 14, Read = 1 << 15;
 
-  /// Listens to this thread for as long as it lives.
   ReadLog(std::span<const Unit> Units, bool HearsShaders);
+
+  /// Takes the place of this thread's log while the result lives.
+  auto listen() {
+    struct Hearing {
+      llvm::SaveAndRestore<ReadLog *> AsCurrent, AsListening;
+    };
+    return Hearing{{Current, this}, {Listening, this}};
+  }
 
   static bool isListening() { return Listening; }
   static void noteNode(const Unit &Owner, bool IsShader, uint32_t Id, Marks How) {
@@ -65,7 +72,6 @@ private:
 
   static constinit inline thread_local ReadLog *Current = nullptr, *Listening = nullptr;
   bool HearsShaders;
-  llvm::SaveAndRestore<ReadLog *> AsCurrent{Current, this}, AsListening{Listening, this};
 };
 
 } // namespace revz

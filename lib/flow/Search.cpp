@@ -7,16 +7,14 @@ static std::vector<const Search *> &everySearch() {
   return All;
 }
 
-static std::string_view sideOf(const Unit &Code) { return Code.isShader() ? "shader" : "host"; }
-
 Search::Search(std::string_view Name, Finder Find) : Name(Name), Find(Find) { everySearch().push_back(this); }
 
 const std::vector<const Search *> &Search::all() { return everySearch(); }
 
-Fact Search::fact(const Unit &Code) const { return factOf(Lookup::Search, Name, sideOf(Code)); }
+Fact Search::fact(const Unit &Code) const { return factOf(Lookup::Search, Name, Code.path()); }
 
 std::vector<Node> Search::in(const Unit &Code) const {
-  ReadLog::note(Lookup::Search, Name, sideOf(Code));
+  ReadLog::note(Lookup::Search, Name, Code.path());
   const auto Unheard = ReadLog::pause();
   return Find(Code);
 }

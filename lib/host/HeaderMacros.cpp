@@ -1,23 +1,13 @@
 #include "lib/host/HeaderMacros.h"
 
+#include "lib/host/HeaderDirectives.h"
+
 #include <llvm/ADT/STLExtras.h>
-#include <unordered_map>
 
 namespace revz::host {
 
 /// The limit of GCC and Clang. Macros that lie deeper stay plain names.
 constexpr unsigned MaxIncludeDepth = 200;
-
-static std::shared_ptr<const Scan> directivesOf(const SourceFile &File) {
-  thread_local std::unordered_map<uint64_t, std::shared_ptr<const Scan>> ByDigest;
-  std::shared_ptr<const Scan> &Known = ByDigest[File.digest()];
-  if (!Known) {
-    Scan Scanned = scan(withoutFalseEscapes(File.text()));
-    Scanned.Code = std::vector<RawToken>();
-    Known = std::make_shared<const Scan>(std::move(Scanned));
-  }
-  return Known;
-}
 
 Extent HeaderMacros::include(const std::string &Path) {
   const auto First = static_cast<uint32_t>(Headers.size());
@@ -29,7 +19,7 @@ void HeaderMacros::read(const std::string &Path, unsigned Depth) {
   const SourceFile *File = Depth < MaxIncludeDepth ? Files.read(Path) : nullptr;
   if (!File || !Seen.insert(File).second)
     return;
-  const std::shared_ptr<const Scan> Scanned = directivesOf(*File);
+  const Scan *Scanned = &directivesOf(*File);
   for (const Directive &Line : Scanned->Directives)
     if (Line.Kind == Directive::Include)
       if (const auto Included = Files.resolveInclude(Scanned->includedBy(Line, File->text()), Path))
@@ -47,6 +37,14 @@ void HeaderMacros::use(std::span<const RawToken> Tokens, std::string_view Text) 
     const Place Line = Pending.back();
     Pending.pop_back();
     need(Line);
+  }
+  // Only the tokens of a macro end up in the graph, with their places.
+  for (const Header &Each : Headers) {
+    auto Placed = static_cast<uint32_t>(Each.IsNeeded.size());
+    while (Placed > 0 &&
+           !(Each.IsNeeded[Placed - 1] && Each.Scanned->Directives[Placed - 1].Kind == Directive::Define))
+      --Placed;
+    Files.usedDirectivesOnly(*Each.File, Placed);
   }
 }
 

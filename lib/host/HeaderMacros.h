@@ -8,7 +8,6 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
-#include <memory>
 
 namespace revz::host {
 
@@ -29,7 +28,7 @@ public:
 private:
   struct Header {
     const SourceFile *File;
-    std::shared_ptr<const Scan> Scanned;
+    const Scan *Scanned;
     std::vector<bool> IsNeeded; ///< For each directive. Empty if none is.
   };
   struct Place {

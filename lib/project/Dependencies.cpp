@@ -1,6 +1,9 @@
 #include "lib/project/Dependencies.h"
 
+#include "lib/host/HeaderDirectives.h"
+
 #include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
@@ -10,15 +13,21 @@ uint64_t digestOf(const std::vector<std::string> &Texts) {
   return llvm::xxh3_64bits(llvm::join(Texts, "//"));
 }
 
+bool Dependencies::File::holdsIn(Sources &Files) const {
+  const uint64_t Now = Files.digestOf(Path);
+  return Now == Digest ||
+         (Now && OfDirectives && host::digestOfDirectives(*Files.read(Path), Placed) == OfDirectives);
+}
+
 bool Dependencies::holdIn(Sources &Files) const {
-  const auto IsUnchanged = [&](const auto &Read) { return Files.digestOf(Read.first) == Read.second; };
+  const auto IsUnchanged = [&](const File &Each) { return Each.holdsIn(Files); };
   const auto ResolvesAlike = [&](const Include &Asked) {
     return Files.resolveInclude(Asked.Spelling, Asked.From).value_or("") == Asked.Resolved;
   };
-  const auto IsSameRelease = [&](const auto &Read) {
-    return digestOf(Files.libraryHeaders(Read.first)) == Read.second;
+  const auto IsSameRelease = [&](const auto &Library) {
+    return digestOf(Files.libraryHeaders(Library.first)) == Library.second;
   };
-  return std::ranges::all_of(Digests, IsUnchanged) && std::ranges::all_of(Libraries, IsSameRelease) &&
+  return std::ranges::all_of(Read, IsUnchanged) && std::ranges::all_of(Libraries, IsSameRelease) &&
          std::ranges::all_of(Includes, ResolvesAlike) &&
          (ListingDigest == 0 || ListingDigest == digestOf(Files.paths()));
 }
@@ -30,7 +39,7 @@ template <typename T> static void unite(std::vector<T> &Into, const std::vector<
 }
 
 void Dependencies::add(const Dependencies &More) {
-  unite(Digests, More.Digests);
+  unite(Read, More.Read);
   unite(Includes, More.Includes);
   unite(Libraries, More.Libraries);
   ListingDigest = std::max(ListingDigest, More.ListingDigest);
@@ -38,8 +47,12 @@ void Dependencies::add(const Dependencies &More) {
 
 const SourceFile *RecordingSources::read(const std::string &Path) {
   const SourceFile *File = Inner.read(Path);
-  Digests.emplace(Path, File ? File->digest() : 0);
+  Read[Path] = {Path, File ? File->digest() : 0};
   return File;
+}
+
+void RecordingSources::usedDirectivesOnly(const SourceFile &File, uint32_t Placed) {
+  Read[File.path()] = {File.path(), File.digest(), host::digestOfDirectives(File, Placed), Placed};
 }
 
 std::optional<std::string> RecordingSources::resolveInclude(std::string_view Spelling,
@@ -62,7 +75,8 @@ const std::vector<std::string> &RecordingSources::libraryHeaders(const std::stri
 }
 
 Dependencies RecordingSources::dependencies() const {
-  return {{Digests.begin(), Digests.end()},
+  const auto Files = llvm::make_second_range(Read);
+  return {{Files.begin(), Files.end()},
           {Includes.begin(), Includes.end()},
           {Libraries.begin(), Libraries.end()},
           ListingDigest};

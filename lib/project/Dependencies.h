@@ -2,6 +2,7 @@
 
 #include "lib/source/SourceFile.h"
 
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -17,7 +18,18 @@ struct Dependencies {
     auto operator<=>(const Include &) const = default;
   };
 
-  std::vector<std::pair<std::string, uint64_t>> Digests; ///< Zero for a file that is not there.
+  struct File {
+    std::string Path;
+    uint64_t Digest = 0; ///< Zero for a file that is not there.
+    /// Where only its directives count: see host::digestOfDirectives.
+    uint64_t OfDirectives = 0;
+    uint32_t Placed = 0;
+
+    auto operator<=>(const File &) const = default;
+    bool holdsIn(Sources &Files) const;
+  };
+
+  std::vector<File> Read;
   std::vector<Include> Includes;
   std::vector<std::pair<std::string, uint64_t>> Libraries; ///< Vendored headers, by their spelling.
   uint64_t ListingDigest = 0;                              ///< Zero if the list of files was not looked at.
@@ -28,13 +40,17 @@ struct Dependencies {
 
 uint64_t digestOf(const std::vector<std::string> &Texts);
 
+inline auto fieldsOf(Dependencies::File &Value) {
+  auto &[Path, Digest, OfDirectives, Placed] = Value;
+  return std::tie(Path, Digest, OfDirectives, Placed);
+}
 inline auto fieldsOf(Dependencies::Include &Value) {
   auto &[Spelling, From, Resolved] = Value;
   return std::tie(Spelling, From, Resolved);
 }
 inline auto fieldsOf(Dependencies &Value) {
-  auto &[Digests, Includes, Libraries, ListingDigest] = Value;
-  return std::tie(Digests, Includes, Libraries, ListingDigest);
+  auto &[Read, Includes, Libraries, ListingDigest] = Value;
+  return std::tie(Read, Includes, Libraries, ListingDigest);
 }
 
 /// Passes questions on to other sources, and notes the answers.
@@ -46,6 +62,7 @@ public:
   std::optional<std::string> resolveInclude(std::string_view Spelling, const std::string &From) override;
   const std::vector<std::string> &paths() override;
   const std::vector<std::string> &libraryHeaders(const std::string &Spelling) override;
+  void usedDirectivesOnly(const SourceFile &File, uint32_t Placed) override;
   /// Not noted, since a ReadLog hears of the node.
   const SourceFile &around(const Span &Where) override { return Inner.around(Where); }
 
@@ -53,7 +70,7 @@ public:
 
 private:
   Sources &Inner;
-  std::set<std::pair<std::string, uint64_t>> Digests;
+  std::map<std::string, Dependencies::File> Read;
   std::set<Dependencies::Include> Includes;
   std::set<std::pair<std::string, uint64_t>> Libraries;
   uint64_t ListingDigest = 0;

@@ -6,6 +6,12 @@
 
 namespace revz {
 
+/// How much the rules had to do for an outcome.
+struct Effort {
+  uint32_t Groups = 0;  ///< That ran, in whole or in part.
+  uint32_t Shaders = 0; ///< The units that were solved.
+};
+
 /// What an analysis of the whole project found.
 struct Outcome {
   /// Every site, whatever its polarity.
@@ -24,6 +30,7 @@ struct Outcome {
   std::vector<Camera> Cameras;
   uint32_t HostFiles = 0;
   uint32_t ShaderFiles = 0;
+  Effort Spent; ///< Not cached.
 };
 
 } // namespace revz

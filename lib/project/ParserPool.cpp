@@ -27,13 +27,23 @@ static std::optional<ParsedFile> unpack(const std::optional<wire::SharedBytes> &
   return IsWhole ? std::optional(std::move(File)) : std::nullopt;
 }
 
-/// The digests come first among the dependencies, and are far fewer than the includes.
-static bool digestsHold(std::string_view Used, Sources &Files) {
-  std::vector<std::pair<std::string_view, uint64_t>> Digests;
-  std::string Path;
-  return wire::Reader(Used).into(Digests) && std::ranges::all_of(Digests, [&](const auto &Read) {
-           return Files.digestOf(Path.assign(Read.first)) == Read.second;
-         });
+/// For a result that held in the last run, with the same files listed. They come first among its
+/// dependencies.
+static bool filesHold(std::string_view Used, const llvm::StringSet<> &Unchanged, Sources &Files) {
+  wire::Reader In(Used);
+  uint32_t Left = 0;
+  for (In.into(Left); Left > 0; --Left) {
+    std::string_view Path;
+    Dependencies::File Read;
+    if (!In.into(Path, Read.Digest, Read.OfDirectives, Read.Placed))
+      return false;
+    if (Unchanged.contains(Path))
+      continue;
+    Read.Path = Path;
+    if (!Read.holdsIn(Files))
+      return false;
+  }
+  return true;
 }
 
 static bool allHold(std::string_view Used, Sources &Files) {
@@ -54,6 +64,7 @@ void ParserPool::openBundle(std::string Name) {
 }
 
 std::vector<ParsedFile> ParserPool::parse(std::vector<ParseOrder> Orders, Sources &Files,
+                                          const llvm::StringSet<> &Unchanged,
                                           const std::function<void(size_t, size_t)> &Report) {
   Replies.assign(Orders.size(), {});
   std::vector<bool> IsNew;
@@ -75,7 +86,7 @@ std::vector<ParsedFile> ParserPool::parse(std::vector<ParseOrder> Orders, Source
     const auto Take = [&](const std::optional<wire::SharedBytes> &Offered, Origin From) {
       std::optional<ParsedFile> File = unpack(Offered, [&](uint64_t Identity, std::string_view Used) {
         return From == Origin::Worker ||
-               (digestsHold(Used, Files) && (Identity == Order.Resolved || allHold(Used, Files)));
+               (Identity == Order.Resolved ? filesHold(Used, Unchanged, Files) : allHold(Used, Files));
       });
       if (File)
         std::tie(Own.From, Own.Bytes, Results[At]) = std::tuple(From, *Offered, std::move(*File));

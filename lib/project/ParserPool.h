@@ -7,6 +7,7 @@
 #include <deque>
 #include <functional>
 #include <future>
+#include <llvm/ADT/StringSet.h>
 
 namespace revz {
 
@@ -14,7 +15,8 @@ struct ParseOrder {
   ParseTask Job;
   uint64_t Digest = 0; ///< Of the file.
   uint32_t Size = 0;
-  /// The identity of a result whose includes are known to resolve as they did.
+  bool IsShader = false;
+  /// The identity of the result that the last run had, if that listed the same files.
   uint64_t Resolved = 0;
 };
 
@@ -36,8 +38,10 @@ public:
   void expectShader(Language Lang) { Workers.front().warmUp(Lang); }
   /// The results of the whole project are cached together under this name, which is quicker to load.
   void openBundle(std::string Name);
-  /// The results are in the order of the Orders, however the work was shared out.
+  /// The results are in the order of the Orders, however the work was shared out. The Unchanged files have
+  /// the text that they had in the last run.
   std::vector<ParsedFile> parse(std::vector<ParseOrder> Orders, Sources &Files,
+                                const llvm::StringSet<> &Unchanged = {},
                                 const std::function<void(size_t, size_t)> &Report = {});
   /// The earlier result that Order names as Resolved, if it is still in the cache.
   std::optional<ParsedFile> recall(const ParseOrder &Order) const;

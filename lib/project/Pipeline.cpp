@@ -36,16 +36,20 @@ ParseOrder Pipeline::orderFor(const std::string &Path, uint64_t Digest, uint32_t
 void Pipeline::parse(const Progress &Report) {
   std::vector<Inventory::File *> Sources;
   std::vector<ParseOrder> Orders;
+  llvm::StringSet<> Unchanged;
   for (Inventory::File &Each : Current.Files) {
+    if (const Inventory::File *Then = Earlier.find(Each.Path); Then && Then->Digest == Each.Digest)
+      Unchanged.insert(Each.Path);
     if (Each.Kind == FileKind::Other)
       continue;
     ++(Each.Kind == FileKind::Host ? Result.HostFiles : Result.ShaderFiles);
     Sources.push_back(&Each);
     Orders.push_back(orderFor(Each.Path, Each.Digest, Each.Size));
+    Orders.back().IsShader = Each.Kind == FileKind::Shader;
     Orders.back().Resolved = Current.Listing == Earlier.Listing ? Each.Parse : 0;
   }
   In.Parsers.openBundle(wire::Writer::of(In.Root, In.Settings.Defines));
-  std::vector<ParsedFile> Results = In.Parsers.parse(std::move(Orders), In.Files, Report);
+  std::vector<ParsedFile> Results = In.Parsers.parse(std::move(Orders), In.Files, Unchanged, Report);
   if (!In.Settings.OffersEdits)
     In.Parsers.dismiss();
 
@@ -137,7 +141,9 @@ void Pipeline::runGroups(Analysis &Whole, Snapshot &Known) {
     Known.Groups[At] =
         Changes ? Runners[At].update(std::move(Known.Groups[At]), *Changes) : Runners[At].run();
   });
-  for (const GroupResult &Found : Known.Groups) {
+  for (const auto &[Runner, Found] : llvm::zip(Runners, Known.Groups)) {
+    Result.Spent.Groups += Runner.hasRun();
+    Result.Spent.Shaders += Runner.shadersSolved();
     llvm::append_range(Whole.Sites, Found.Sites);
     llvm::append_range(Whole.Gaps, Found.Gaps);
     llvm::append_range(Whole.Cameras, Found.Cameras);
@@ -150,7 +156,7 @@ Dependencies Pipeline::readBeside() const {
   Dependencies Used;
   for (const auto &[Path, File] : In.Files.loaded())
     if (!Current.find(Path))
-      Used.Digests.emplace_back(Path, File.digest());
+      Used.Read.push_back({Path, File.digest()});
   for (const auto &[Spelling, Texts] : In.Files.libraries())
     Used.Libraries.emplace_back(Spelling, digestOf(Texts));
   return Used;

@@ -7,6 +7,8 @@
 #include <llvm/Support/Compiler.h>
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>
+#include <memory>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -65,12 +67,21 @@ const std::string &programPath() {
 }
 
 std::vector<llvm::StringRef> workerEnvironment() {
-  // Page faults take a tenth of a parser's time without huge pages. The user's own setting comes later, and
-  // wins.
-  std::vector<llvm::StringRef> Variables{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"};
+  // Page faults take a tenth of a parser's time, unless it has huge pages and keeps them from file to file.
+  // The user's own setting comes later, and wins.
+  std::vector<llvm::StringRef> Variables{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold="
+                                         "0x2000000:glibc.malloc.trim_threshold=0x10000000"};
   for (char **Variable = environ; *Variable; ++Variable)
     Variables.emplace_back(*Variable);
   return Variables;
+}
+
+void adviseHugePages([[maybe_unused]] void *Start, [[maybe_unused]] size_t Size) {
+#ifdef MADV_HUGEPAGE
+  constexpr size_t HugePage = size_t{2} << 20;
+  if (std::align(HugePage, HugePage, Start, Size))
+    ::madvise(Start, Size - Size % HugePage, MADV_HUGEPAGE);
+#endif
 }
 
 void stopProcess(int Id) { ::kill(Id, SIGKILL); }

@@ -1,4 +1,5 @@
-// What the workers need and LLVM's portable layers lack. A port to another system rewrites Platform.cpp.
+// What revz needs of the system and LLVM's portable layers lack. A port to another system rewrites
+// Platform.cpp.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
@@ -34,6 +35,13 @@ const std::string &programPath();
 
 /// This process's environment, and what makes a parser quicker on this system.
 std::vector<llvm::StringRef> workerEnvironment();
+
+void adviseHugePages(void *Start, size_t Size);
+/// Reserves memory that takes few page faults to fill. What is not used is never touched.
+template <typename T> void reserveHuge(std::vector<T> &Items, size_t Count) {
+  Items.reserve(Count);
+  adviseHugePages(Items.data(), Count * sizeof(T));
+}
 
 /// Ends a child at once.
 void stopProcess(int Id);

@@ -20,24 +20,33 @@ inline auto fieldsOf(Footprint &Value) {
   return std::tie(Facts);
 }
 inline auto fieldsOf(CommonFacts &Value) {
-  auto &[CalledUnseen, TestingFolders, HasUnboundShadowMap] = Value;
-  return std::tie(CalledUnseen, TestingFolders, HasUnboundShadowMap);
+  auto &[CalledUnseen, TestingFolders, DepthReaders, HasUnboundShadowMap, Agreed] = Value;
+  return std::tie(CalledUnseen, TestingFolders, DepthReaders, HasUnboundShadowMap, Agreed.Isolated,
+                  Agreed.Unpromotable);
 }
 inline auto fieldsOf(ShaderTies::File &Value) {
-  auto &[Effects, Callees, Joined, Partners, Witnesses] = Value;
-  return std::tie(Effects, Callees, Joined, Partners, Witnesses);
+  auto &[Effects, Callees, Causes, Evidence, Joined, Partners, Witnesses] = Value;
+  return std::tie(Effects, Callees, Causes, Evidence, Joined, Partners, Witnesses);
 }
 inline auto fieldsOf(ShaderTies &Value) {
-  auto &[Sensitive, Common, Files] = Value;
-  return std::tie(Sensitive, Common, Files);
+  auto &[Sensitive, Reported, Common, Files] = Value;
+  return std::tie(Sensitive, Reported, Common, Files);
 }
 inline auto fieldsOf(Binding &Value) {
   auto &[HoldsDepth, DepthSpace, Why] = Value;
   return std::tie(HoldsDepth, DepthSpace, Why);
 }
+inline auto fieldsOf(Transcript::Question &Value) {
+  auto &[About, UnitIndex, NodeId] = Value;
+  return std::tie(About, UnitIndex, NodeId);
+}
+inline auto fieldsOf(Transcript &Value) {
+  auto &[Answers, Bound, Read] = Value;
+  return std::tie(Answers, Bound, Read);
+}
 inline auto fieldsOf(GroupResult &Value) {
-  auto &[Sites, Gaps, Cameras, Read, Texts, Ties, Bound] = Value;
-  return std::tie(Sites, Gaps, Cameras, Read, Texts, Ties, Bound);
+  auto &[Sites, Gaps, Cameras, Read, Texts, Ties, Asked] = Value;
+  return std::tie(Sites, Gaps, Cameras, Read, Texts, Ties, Asked);
 }
 inline auto fieldsOf(Snapshot &Value) {
   auto &[Layout, Groups, Beside] = Value;

@@ -10,8 +10,10 @@ Turns::Turns(std::span<const ParseOrder> Orders, const std::vector<bool> &IsNew,
   size_t Work = 0;
   for (size_t At = 0; At < Orders.size(); ++At)
     Work += IsNew[At] ? Orders[At].Size : 0;
-  for (size_t At = 0; At < Orders.size(); ++At)
-    (!IsNew[At] ? Cached : Orders[At].Size > Work / (Parts * Lanes) ? Large : New).push_back(At);
+  for (const bool Shaders : {true, false})
+    for (size_t At = 0; At < Orders.size(); ++At)
+      if (Orders[At].IsShader == Shaders)
+        (!IsNew[At] ? Cached : Orders[At].Size > Work / (Parts * Lanes) ? Large : New).push_back(At);
   std::ranges::sort(Large, std::greater(), [&](size_t At) { return Orders[At].Size; });
 }
 

@@ -58,7 +58,8 @@ inline auto fieldsOf(Camera &Value) {
                   Buffer, FormatAt);
 }
 inline auto fieldsOf(Outcome &Value) {
-  auto &[Sites, Chosen, Gaps, Failed, Marked, Vendored, Shaders, Cameras, HostFiles, ShaderFiles] = Value;
+  auto &[Sites, Chosen, Gaps, Failed, Marked, Vendored, Shaders, Cameras, HostFiles, ShaderFiles, Spent] =
+      Value;
   return std::tie(Sites, Chosen, Gaps, Failed, Marked, Vendored, Shaders, Cameras, HostFiles, ShaderFiles);
 }
 inline auto fieldsOf(Parsed &Value) {

@@ -46,6 +46,8 @@ public:
     return Paths;
   }
 
+  void adopt(SourceFile File) { Files.try_emplace(std::string(File.path()), std::move(File)); }
+
   void enter(uint32_t Next) {
     if (std::exchange(Generation, Next) == Next)
       return;
@@ -91,12 +93,14 @@ std::atomic<int> SecondsLeft = -1;
   RemoteSources Files(Parent);
   while (const std::optional<std::string> Message = Parent.receive()) {
     ParseTask Job;
-    wire::Reader(*Message).into(Job);
+    std::string Text;
+    wire::Reader(*Message).into(Job, Text);
     if (Job.Path.empty()) {
       compileToSpirv({.Lang = Job.Expected}, {});
       continue;
     }
     Files.enter(Job.Generation);
+    Files.adopt(SourceFile::ofText(Job.Path, std::move(Text)));
     SecondsLeft = static_cast<int>(Limits.Seconds);
     const std::string Reply = performTask(Job, Files);
     SecondsLeft = -1;

@@ -80,12 +80,12 @@ void WorkerProcess::hangUp() {
 void WorkerProcess::warmUp(Language Lang) {
   start();
   if (Running)
-    Running->Line->send(wire::Writer::of(ParseTask{.Expected = Lang}));
+    Running->Line->send(wire::Writer::of(ParseTask{.Expected = Lang}, std::string()));
 }
 
 std::optional<std::string> WorkerProcess::converse(const ParseTask &Job, Sources &Files) {
   const Channel &Line = *Running->Line;
-  Line.send(wire::Writer::of(Job));
+  Line.send(wire::Writer::of(Job, Files.read(Job.Path)->text()));
   while (std::optional<std::string> Message = Line.receive()) {
     wire::Reader Question(*Message);
     Request Asked{};

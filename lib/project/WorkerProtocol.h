@@ -1,5 +1,5 @@
-// The parent sends a ParseTask. The worker asks for what it needs, which keeps all file access in the parent,
-// and ends with Done.
+// The parent sends a ParseTask and the file's text. The worker asks for what else it needs, which keeps all
+// file access in the parent, and ends with Done.
 #pragma once
 
 #include "lib/project/Dependencies.h"

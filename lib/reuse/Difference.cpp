@@ -55,10 +55,11 @@ public:
       : Old(Before), New(After), Code(Code), Moved(Out.Moved),
         Facts(After.isShader() ? Out.InShaders : Out.OnHost), Premises(Out.Premises) {}
 
-  void run() {
+  /// False if no declaration differs.
+  bool run() {
     compareScopes(Old.Code.root(), New.Code.root(), keyOf(New.Code));
     if (Old.Changed.empty() && New.Changed.empty())
-      return;
+      return false;
     Facts.push_back(factOf(Lookup::Scan, "", New.Code.path()));
     resolveAdded();
     for (const Search *Each : Search::all())
@@ -66,6 +67,7 @@ public:
         if (!Side->Changed.empty() &&
             llvm::any_of(Each->in(Side->Code), [&](Node Found) { return Side->isInChanged(Found); }))
           Facts.push_back(Each->fact(Side->Code));
+    return true;
   }
 
 private:
@@ -103,9 +105,28 @@ private:
     if (Old.contentsOf(Before) == New.contentsOf(After))
       return Moved.add(Before.span(), After.data().Whole.Begin);
     Facts.push_back(factOf(Lookup::Body, Key));
+    followParts(Before, After);
     // Without a body it has only been laid out anew, which matters where its name is wanted.
     noteCode(Old, Before, bodyOf(Before) ? bodyOf(Before) : Before);
     noteCode(New, After, bodyOf(After) ? bodyOf(After) : After);
+  }
+
+  /// Finds where the unchanged parts of changed code have gone, from both ends of each node's children.
+  void followParts(Node Before, Node After) {
+    const auto Follow = [&](size_t Then, size_t Now) {
+      const bool IsSame = Old.contentsOf(Before[Then]) == New.contentsOf(After[Now]);
+      if (IsSame)
+        Moved.add(Before[Then].span(), After[Now].data().Whole.Begin);
+      return IsSame;
+    };
+    size_t First = 0, OldEnd = Before.size(), NewEnd = After.size();
+    while (First < std::min(OldEnd, NewEnd) && Follow(First, First))
+      ++First;
+    for (; First < std::min(OldEnd, NewEnd) && Follow(OldEnd - 1, NewEnd - 1); --OldEnd)
+      --NewEnd;
+    for (; OldEnd == NewEnd && First < OldEnd; ++First)
+      if (Before[First].op() == After[First].op() && !Follow(First, First))
+        followParts(Before[First], After[First]);
   }
 
   void noteUnpaired(Version &Side, Node Declaration, uint64_t ScopeKey) {
@@ -118,7 +139,8 @@ private:
   void noteDeclared(Node Declaration, uint64_t ScopeKey) {
     const uint64_t Key = keyOf(Declaration, ScopeKey);
     Facts.push_back(factOf(Lookup::Body, Key));
-    Facts.push_back(factOf(Lookup::Declaration, Declaration.text()));
+    if (!New.Code.isShader())
+      Facts.push_back(factOf(Lookup::Declaration, Declaration.text()));
     Facts.push_back(factOf(Lookup::Declaration, Declaration.text(), New.Code.path()));
     for (const Node Member : isScope(Declaration) ? membersOf(Declaration) : std::vector<Node>()) {
       Facts.push_back(factOf(Lookup::Members, Key, ReadLog::ListedAll));
@@ -149,6 +171,7 @@ private:
   /// What a lookup found in old code was marked as read, so only new code needs resolving.
   void resolveAdded() {
     ReadLog Log(Code.units(), /*HearsShaders=*/true);
+    const auto Hearing = Log.listen();
     const auto Unheard = ReadLog::pause();
     for (const Node Root : Added)
       Root.walk([&](Node Part) { llvm::append_range(Facts, Code.lookupsFinding(Part)); });
@@ -168,7 +191,8 @@ private:
 void Difference::add(const Unit &Old, const Unit &New, const Program &Code) {
   if (New.isShader())
     Shaders.emplace(New.path());
-  Comparer(Old, New, Code, *this).run();
+  if (Comparer(Old, New, Code, *this).run())
+    Edited.insert(&New);
 }
 
 } // namespace revz

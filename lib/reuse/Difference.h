@@ -16,6 +16,8 @@ struct Difference {
   Footprint Premises;
   /// The files with a shader that was parsed again.
   std::set<std::string> Shaders;
+  /// The units in which a declaration has changed.
+  std::set<const Unit *> Edited;
   Shifts Moved;
 
   /// New is a unit of Code, and Old its earlier version.

@@ -33,44 +33,43 @@ bool standAlone(const Paths &Edited, const UnitList &Units) {
   });
 }
 
-/// A function that no shader reaches is solved by itself, so a shader may gain callees but not lose any.
-bool actsAlike(const ShaderTies::File &Old, const ShaderTies::File &New) {
+bool actsAlike(const ShaderTies &Before, const ShaderTies &After, const std::string &Path) {
+  if (!Before.Files.contains(Path) || !After.Files.contains(Path))
+    return false;
+  const ShaderTies::File &Old = Before.Files.at(Path), &New = After.Files.at(Path);
+  // A function that no shader reaches is solved by itself, so a shader may gain callees but not lose any.
   return Old.Effects != 0 && Old.Effects == New.Effects && Old.Joined == New.Joined &&
-         std::ranges::includes(New.Callees, Old.Callees);
+         std::ranges::includes(New.Callees, Old.Callees) &&
+         std::ranges::includes(After.Reported, Old.Causes) &&
+         std::ranges::includes(Before.Reported, New.Causes);
 }
 
-bool drawsOn(Site &Found, const Paths &Edited) {
-  bool Draws = false;
-  eachSpan(Found, [&](const Span &Where) { Draws |= Edited.contains(Where.Path); });
-  return Draws;
+bool hasSameEvidence(const ShaderTies::File &Old, const ShaderTies::File &New, const Shifts &Moved) {
+  return std::ranges::equal(Old.Evidence, New.Evidence,
+                            [&](Span Then, const Span &Now) { return Moved.move(Then) && Then == Now; });
 }
 
-/// Takes the sites in the edited files from Again. Elsewhere, the two must agree on what those files cause.
-bool replaceSites(std::vector<Site> &Sites, std::vector<Site> &Again, const Paths &Edited,
-                  const Shifts &Moved) {
-  const auto IsInside = [&](const Site &Found) { return Edited.contains(Found.Where.Path); };
-  const auto TwinIn = [](std::vector<Site> &Others, const Site &Found) {
-    return llvm::find_if(Others, [&](const Site &Other) {
-      return Other.Where == Found.Where && Other.Rule == Found.Rule && Other.Message == Found.Message;
+/// Brings the reasons for a site outside the edited files up to date.
+bool refresh(Site &Found, const GroupResult &Again, const Paths &Edited, const ShaderTies &Before,
+             const Shifts &Moved) {
+  const uint64_t Identity = identityOf(Found);
+  if (llvm::any_of(
+          Edited, [&](const std::string &Path) { return Before.Files.at(Path).Causes.contains(Identity); })) {
+    const auto Twin = llvm::find_if(Again.Sites, [&](const Site &Other) {
+      return identityOf(Other) == Identity && Other.Message == Found.Message;
     });
-  };
-  std::erase_if(Sites, IsInside);
-  for (Site &Found : Sites) {
-    if (!drawsOn(Found, Edited)) {
-      if (!Moved.apply(Found))
-        return false;
-    } else if (const auto Twin = TwinIn(Again, Found); Twin != Again.end()) {
-      Found = *Twin;
-    } else {
+    Found.Because.clear();
+    if (Twin == Again.Sites.end() || !Moved.apply(Found))
       return false;
-    }
+    Found.Because = Twin->Because;
+    return true;
   }
-  for (Site &Found : Again)
-    if (IsInside(Found))
-      Sites.push_back(std::move(Found));
-    else if (drawsOn(Found, Edited) && TwinIn(Sites, Found) == Sites.end())
-      return false;
-  return true;
+  // It was found by following another shader, which may have taken its evidence from an edited one.
+  return Moved.apply(Found) && llvm::all_of(Found.Because, [&](const Reason &Step) {
+           return !Edited.contains(Step.Where.Path) ||
+                  hasSameEvidence(Before.Files.at(Step.Where.Path), Again.Ties.Files.at(Step.Where.Path),
+                                  Moved);
+         });
 }
 
 } // namespace
@@ -79,7 +78,7 @@ bool GroupRunner::solveEditedShaders(GroupResult &Earlier, const Difference &Cha
   ShaderTies &Ties = Earlier.Ties;
   const Paths Edited = closureOf(Changes.Shaders, Ties, &ShaderTies::File::Joined);
   const auto IsEdited = [&](const std::string &Path) { return Edited.contains(Path); };
-  std::erase_if(Earlier.Texts.Digests, [&](const auto &Read) { return IsEdited(Read.first); });
+  std::erase_if(Earlier.Texts.Read, [&](const Dependencies::File &Read) { return IsEdited(Read.Path); });
   if (Edited.empty() || Ties.Files.empty() || !standAlone(Edited, Group.Units) ||
       !Earlier.Texts.holdIn(Whole.Files))
     return false;
@@ -90,17 +89,27 @@ bool GroupRunner::solveEditedShaders(GroupResult &Earlier, const Difference &Cha
   std::erase_if(Units, [&](const Unit *Each) {
     return !Each->isShader() || !InView.contains(std::string(Each->path()));
   });
-  GroupResult Again = runOn(Units, Ties, Earlier.Bound);
-  for (const std::string &Path : Edited) {
-    if (!Again.Ties.Files.contains(Path) || !actsAlike(Ties.Files[Path], Again.Ties.Files[Path]))
-      return false;
-    Ties.Files[Path] = std::move(Again.Ties.Files[Path]);
-  }
-  if (!replaceSites(Earlier.Sites, Again.Sites, Edited, Changes.Moved) ||
+  std::erase_if(Ties.Common.Agreed.Isolated, [&](const Span &Name) { return IsEdited(Name.Path); });
+  std::erase_if(Ties.Common.Agreed.Unpromotable,
+                [&](const auto &Value) { return IsEdited(Value.first.Path); });
+  GroupResult Again = runOn(Units, Ties, Earlier.Asked.Bound);
+  const auto IsInside = [&](const auto &Found) { return IsEdited(Found.Where.Path); };
+  std::erase_if(Earlier.Sites, IsInside);
+  if (!llvm::all_of(Edited, [&](const std::string &Path) { return actsAlike(Ties, Again.Ties, Path); }) ||
+      !llvm::all_of(Earlier.Sites,
+                    [&](Site &Found) { return refresh(Found, Again, Edited, Ties, Changes.Moved); }) ||
       !llvm::all_of(Earlier.Gaps, [&](Gap &Each) { return Changes.Moved.apply(Each); }))
     return false;
+
+  llvm::copy_if(Again.Sites, std::back_inserter(Earlier.Sites), IsInside);
+  for (const std::string &Path : Edited) {
+    // Whose context a shared site was found in is settled by the whole project.
+    ShaderTies::File &Own = Again.Ties.Files[Path];
+    Own.Causes = std::move(Ties.Files[Path].Causes);
+    Ties.Files[Path] = std::move(Own);
+  }
   Earlier.Read.add(Again.Read.Facts);
-  Earlier.Bound = std::move(Again.Bound);
+  Earlier.Asked.add(std::move(Again.Asked));
   Earlier.Texts.add(Again.Texts);
   return true;
 }

@@ -68,10 +68,9 @@ private:
     }
     for (const auto &[Id, Use] : Solved.Plan.Copies)
       Out.Sensitive.insert(resourceNamed(Use->Name));
-    for (const auto &Planned : Solved.Plan.Actions)
-      Out.Sensitive.insert(functionOf(Values[Planned.first].Origin));
-    for (const Node Function : Solved.Plan.Isolated)
-      Out.Sensitive.insert(functionOf(Function.child(Op::Block)));
+    for (const auto *Actions : {&Solved.Plan.Unrestricted, &Solved.Plan.Actions})
+      for (const auto &Planned : *Actions)
+        Out.Sensitive.insert(functionOf(Values[Planned.first].Origin));
   }
 
   void addEntries() {
@@ -102,6 +101,10 @@ private:
       const TermId Id = From.First;
       for (const TermId Witness : From.Witnesses)
         ownerOf(Id).Witnesses.insert(pathOf(Witness));
+      if (From.matters() && From.Why.Where.Path == Values.unitOf(Id).path())
+        ownerOf(Id).Evidence.insert(From.Why.Where);
+      if (From.readsStoredDepth())
+        Out.Common.DepthReaders.insert(pathOf(Id));
       if (From.Kind == SourceKind::Fetch) {
         const bool ReadsColour = llvm::any_of(llvm::seq<TermId>(Id + 1, Id + From.Width),
                                               [&](TermId Lane) { return Solved.Live[Lane]; });
@@ -137,15 +140,27 @@ private:
   }
 
   void addUses() {
-    for (const auto &[Id, Planned] : Solved.Plan.Actions)
-      if (isForeign(Id)) {
-        const auto [Path, Begin, End, Lane, Kind] = placeOf(Values[Id]);
-        addEffect(Id, hashOf(Path, Begin, End, Lane, Kind, Planned.Core, Planned.From, Planned.To,
-                             Planned.Conflicts, Planned.Why.Kind, roleOf(Values.Sources[Planned.Why.From])));
-      }
+    // Conflicts between shaders follow from what each would do alone.
+    for (const auto *Actions : {&Solved.Plan.Unrestricted, &Solved.Plan.Actions})
+      for (const auto &[Id, Planned] : *Actions)
+        if (isForeign(Id)) {
+          const auto [Path, Begin, End, Lane, Kind] = placeOf(Values[Id]);
+          addEffect(Id, hashOf(Actions == &Solved.Plan.Actions, Path, Begin, End, Lane, Kind, Planned.Core,
+                               Planned.From, Planned.To, Actions != &Solved.Plan.Actions && Planned.Conflicts,
+                               Planned.Why.Kind, roleOf(Values.Sources[Planned.Why.From])));
+        }
     for (const auto &[Id, Use] : Solved.Plan.Copies)
       if (Use->Kind == SinkKind::Memory || isForeign(Id))
         addEffect(Id, hashOf(Use->Name, roleOf(Values.Sources[Solved.Plan.Shapes[Id].From])));
+    for (const auto &[Id, Identity] : Solved.Reported)
+      if (isForeign(Id)) {
+        ownerOf(Id).Causes.insert(Identity);
+        Out.Reported.insert(Identity);
+      }
+    // A shared declaration that promises a direction for depth is judged by all who write through it.
+    for (const Sink &Use : Values.Sinks)
+      if (Use.Kind == SinkKind::Depth && Use.Origin.path() != Use.Origin.unit().path())
+        Owners[Use.EntryId]->Effects = 0;
     for (const Node Call : Values.Unfollowed)
       if (Call.path() == Call.unit().path())
         Effects[&Out.Files.at(std::string(Call.path()))].insert(hashOf("unseen", Call.text()));
@@ -165,7 +180,8 @@ ShaderTies tiesOf(const Solution &Solved, const UnitList &Units, std::set<uint64
   // An edit to a formula and to the host's coefficients rests on no other shader reading those.
   if (llvm::any_of(Solved.Changes, [](const Change &Each) { return Each.Spelled.ChangesResult; }))
     return {};
-  ShaderTies Ties{std::move(Sensitive), Solved.Values.Common};
+  ShaderTies Ties{std::move(Sensitive), {}, Solved.Values.Common};
+  Ties.Common.Agreed = Solved.Plan.Agreed;
   for (const Unit *Each : Units)
     if (Each->isShader())
       Ties.Files.try_emplace(std::string(Each->path()));

@@ -21,7 +21,9 @@ public:
   /// Ignored unless the file has been added.
   void add(const Span &Old, uint32_t NewBegin);
 
-  /// False if one of the places lies in code that has changed.
+  /// False if the place lies in code that has changed.
+  bool move(Span &Where) const;
+  /// The same for all places of a result.
   template <typename Result> bool apply(Result &Found) const {
     bool AllKept = true;
     eachSpan(Found, [&](Span &Where) { AllKept &= move(Where); });
@@ -33,8 +35,6 @@ private:
     uint32_t OldEnd = 0;
     uint32_t NewBegin = 0;
   };
-
-  bool move(Span &Where) const;
 
   std::map<std::string, std::map<uint32_t, Stretch>> ByFile;
 };

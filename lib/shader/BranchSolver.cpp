@@ -9,8 +9,13 @@ namespace revz {
 
 using Role = Directive::Role;
 
+static constexpr int StepsPerBranch = 4000;
+
 BranchSolver::BranchSolver(ShaderFiles &Files, const MacroSettings &Fixed, const MacroSettings &Defaults)
     : Files(Files), Fixed(Fixed), Defaults(Defaults) {
+  MacroSettings NothingChosen;
+  const llvm::SaveAndRestore Undecided(Chosen, &NothingChosen);
+  StepsLeft = StepsPerBranch;
   std::vector<uint32_t> Including{0};
   for (const std::string &Spelling : Files.source().ImplicitIncludes)
     flattenInclude(Spelling, None, Including);
@@ -36,6 +41,9 @@ void BranchSolver::flatten(uint32_t File, uint32_t Parent, std::vector<uint32_t>
 
 void BranchSolver::flattenInclude(const std::string &Spelling, uint32_t Parent,
                                   std::vector<uint32_t> &Including) {
+  // A header that shaders share with the host may include half of the engine under `#ifdef __cplusplus`.
+  if (isReached(Parent).is(false))
+    return;
   const std::optional<uint32_t> File = Files.include(Spelling, Including.back());
   if (!File || llvm::is_contained(Including, *File) || Including.size() > MaxShaderIncludeDepth ||
       Entries.size() > MaxShaderTokens || ++Includes > MaxShaderIncludes)
@@ -57,7 +65,6 @@ bool BranchSolver::isWithin(uint32_t Inner, uint32_t Outer) const {
 }
 
 BranchSolver::Outcome BranchSolver::solve(uint32_t Branch, MacroSettings &Settings) {
-  constexpr int StepsPerBranch = 4000;
   Chosen = &Settings;
   Constants.clear();
   IsUnsure = false;

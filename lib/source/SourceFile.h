@@ -75,6 +75,8 @@ public:
     const SourceFile *File = read(Path);
     return File ? File->digest() : 0;
   }
+  /// Says that of a file that was read, only the directives count, and where the first Placed of them stand.
+  virtual void usedDirectivesOnly(const SourceFile & /*File*/, uint32_t /*Placed*/) {}
   /// The file of a node, for a look at the text in and right around that node.
   virtual const SourceFile &around(const Span &Where) { return *read(Where.Path); }
   std::string_view text(const Span &Where) {

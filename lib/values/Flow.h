@@ -95,6 +95,9 @@ struct Source {
 
   /// Which operand of a Transform is z. A 2x2 matrix is the part of a projection that works on z and w.
   size_t depthOperand() const { return Operands.size() == 2 ? 0 : 2; }
+  bool readsStoredDepth() const {
+    return DepthLanes && (Kind == SourceKind::Fetch || Kind == SourceKind::Uniform);
+  }
   bool matters() const { return DepthLanes || IsClip || TakesDepth; }
 };
 

@@ -1,11 +1,13 @@
 #include "lib/values/Mirror.h"
 
+#include "lib/project/Platform.h"
 #include "lib/values/Demands.h"
 
 #include <bitset>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 
 namespace revz {
 
@@ -18,6 +20,8 @@ constexpr unsigned MaxRestrictions = 6;
 struct Group {
   std::vector<TermId> Terms;
   std::vector<const Sink *> Sinks;
+  std::vector<TermId> Reshaped; ///< The terms whose shape a stored form may change.
+  bool HasShapes = false;
   bool Matters = false;
   bool IsOutdated = false; ///< A restriction has come since that rules out something in its plan.
 };
@@ -34,8 +38,10 @@ private:
   void formGroups();
   void indexText();
   void isolateParameters();
-  void computeShapes(const Group &Part);
-  void settle(const Group &Part);
+  void adoptCompromise();
+  void findReshaped(Group &Part);
+  void computeShapes(Group &Part);
+  void settle(Group &Part);
   std::vector<TermId> termsAtEdits() const;
   std::vector<TermId> findConflicts();
   std::set<Place> restrict(const std::vector<TermId> &Conflicting);
@@ -48,8 +54,8 @@ private:
   /// Where the text of each live term starts, so that a search for a place need not visit the graph.
   std::vector<uint32_t> Starts;
   std::vector<TermId> Parameters;
+  std::vector<bool> IsReshaped;
   StoredForms Stored;
-  std::set<Span> IsolatedNames;
   Restrictions Limits;
   ValuePlan Plan;
   Demands Pass;
@@ -77,7 +83,9 @@ void Planner::formGroups() {
   for (TermId Id = 1; Id < Values.size(); ++Id)
     if (Group &Part = groupOf(Id); Live[Id] && Part.Matters)
       Part.Terms.push_back(Id);
+  reserveHuge(Plan.Shapes, Values.size());
   Plan.Shapes.resize(Values.size());
+  IsReshaped.resize(Values.size());
 }
 
 void Planner::indexText() {
@@ -94,20 +102,50 @@ void Planner::indexText() {
 
 void Planner::isolateParameters() {
   llvm::SmallDenseSet<uint32_t> Names;
-  for (const Span &Name : IsolatedNames)
+  for (const Span &Name : Plan.Agreed.Isolated)
     Names.insert(Name.Begin);
   for (const TermId Id : Parameters)
     if (const Node Function = Values[Id].Origin.parent(); Names.contains(Function.data().Token.Begin) &&
                                                           !Limits.Isolated[Id] &&
-                                                          IsolatedNames.contains(Function.token())) {
+                                                          Plan.Agreed.Isolated.contains(Function.token())) {
       Limits.Isolated.set(Id);
       groupOf(Id).IsOutdated |= Plan.Shapes[Id].Natural != Form::Plain || Stored.contains(Id);
     }
 }
 
-void Planner::computeShapes(const Group &Part) {
-  auto Next = Stored.lower_bound(Part.Terms.front());
+/// Adds the terms that follow from a form which has not been stored before.
+void Planner::findReshaped(Group &Part) {
+  bool HasNew = false;
+  for (auto At = Stored.lower_bound(Part.Terms.front()); At != Stored.end() && At->first <= Part.Terms.back();
+       ++At)
+    if (&groupOf(At->first) == &Part && !IsReshaped[At->first]) {
+      IsReshaped[At->first] = true;
+      HasNew = true;
+    }
+  if (!HasNew)
+    return;
+  const auto ReadsReshaped = [&](TermId Id) {
+    return llvm::any_of(Values.operands(Id), [&](TermId Operand) { return IsReshaped[Operand]; });
+  };
+  Part.Reshaped.clear();
   for (const TermId Id : Part.Terms) {
+    // The shape of one lane of a selection or comparison depends on the operands of all.
+    const Term &Own = Values[Id];
+    const bool JoinsLanes = Own.Kind >= TermKind::Min && Own.Kind <= TermKind::Compare;
+    if (IsReshaped[Id] ||
+        (JoinsLanes ? llvm::any_of(llvm::seq(Id - Own.Lane, Id - Own.Lane + Own.Width), ReadsReshaped)
+                    : Own.Kind != TermKind::Function && ReadsReshaped(Id))) {
+      IsReshaped[Id] = true;
+      Part.Reshaped.push_back(Id);
+    }
+  }
+}
+
+void Planner::computeShapes(Group &Part) {
+  const bool IsFirst = !std::exchange(Part.HasShapes, true);
+  findReshaped(Part);
+  auto Next = Stored.lower_bound(Part.Terms.front());
+  for (const TermId Id : IsFirst ? Part.Terms : Part.Reshaped) {
     Plan.Shapes[Id] = shapeOf(Values, Plan.Shapes, Live, Id);
     while (Next != Stored.end() && Next->first < Id)
       ++Next;
@@ -117,7 +155,7 @@ void Planner::computeShapes(const Group &Part) {
   }
 }
 
-void Planner::settle(const Group &Part) {
+void Planner::settle(Group &Part) {
   if (Part.Terms.empty())
     return;
   const auto IsOwn = [&](const auto &Entry) { return &groupOf(Entry.first) == &Part; };
@@ -206,20 +244,36 @@ std::set<Place> Planner::restrict(const std::vector<TermId> &Conflicting) {
     return Restricted;
   for (const TermId Id : Conflicting)
     if (const Node Function = Values[Id].Origin.enclosing(Op::Function);
-        Function.child(Op::Param) && IsolatedNames.insert(Function.token()).second) {
+        Function.child(Op::Param) && Plan.Agreed.Isolated.insert(Function.token()).second)
       Restricted.insert(placeOf(Values[Id]));
-      Plan.Isolated.push_back(Function);
-    }
   if (!Restricted.empty())
     isolateParameters();
   return Restricted;
 }
 
+/// Takes on what was agreed with the shaders that are left out.
+void Planner::adoptCompromise() {
+  Plan.Agreed = Values.Common.Agreed;
+  for (const auto &[Where, Which] : Values.Common.Agreed.Unpromotable)
+    Limits.Unpromotable.emplace(Where.Path, Where.Begin, Where.End, Which >> 8,
+                                static_cast<TermKind>(Which & 255));
+  for (const auto &Promotion : Stored)
+    groupOf(Promotion.first).IsOutdated |=
+        Limits.Unpromotable.contains(placeOf(Values[Values.operand(Promotion.first, 0)]));
+  if (!Plan.Agreed.Isolated.empty())
+    isolateParameters();
+  for (Group &Part : Groups)
+    if (std::exchange(Part.IsOutdated, false))
+      settle(Part);
+}
+
 ValuePlan Planner::plan() {
   formGroups();
   indexText();
-  for (const Group &Part : Groups)
+  for (Group &Part : Groups)
     settle(Part);
+  Plan.Unrestricted = Plan.Actions;
+  adoptCompromise();
   std::vector<TermId> Conflicting = findConflicts();
   for (unsigned Round = 0; Round < MaxRestrictions; ++Round) {
     const std::set<Place> Restricted = restrict(Conflicting);
@@ -244,6 +298,9 @@ ValuePlan Planner::plan() {
   std::erase_if(Plan.Copies, [&](const auto &Copy) {
     return Copy.second->Kind == SinkKind::Varying && Pass.isRead(Copy.first);
   });
+  for (const auto &[Path, Begin, End, Lane, Kind] : Limits.Unpromotable)
+    Plan.Agreed.Unpromotable.emplace(Span{std::string(Path), Begin, End},
+                                     Lane << 8 | static_cast<uint32_t>(Kind));
   return std::move(Plan);
 }
 

@@ -65,8 +65,9 @@ struct ValuePlan {
   std::map<TermId, Action> Actions;
   /// Mirrored depth that leaves for a target or a caller, and its sink.
   std::map<TermId, const Sink *> Copies;
-  /// The functions that serve depth and other values, and so stay forward.
-  std::vector<Node> Isolated;
+  /// What each group of entries would do if it were alone.
+  std::map<TermId, Action> Unrestricted;
+  Compromise Agreed; ///< Including that of Flow::Common.
 };
 
 /// The clip range that a position is written for, or none if its z need not move.

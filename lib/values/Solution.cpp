@@ -1,5 +1,6 @@
 #include "lib/values/Solution.h"
 
+#include "lib/source/Hash.h"
 #include "lib/values/Demands.h"
 #include "lib/values/Doubts.h"
 #include "lib/values/Evidence.h"
@@ -8,6 +9,10 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace revz {
+
+uint64_t identityOf(const Site &Found) {
+  return hashOf(Found.Rule, Found.Where.Path, Found.Where.Begin, Found.Where.End);
+}
 
 Solution::Solution(const Program &Code, const UnitList &Units, const Links &Linked, Sources &Files,
                    const SolveOptions &Options) {

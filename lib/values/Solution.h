@@ -20,6 +20,9 @@ struct SolveOptions {
   CommonFacts Given;            ///< From the shaders that are left out.
 };
 
+/// Tells a site from others, as long as its file stays the same.
+uint64_t identityOf(const Site &Found);
+
 /// Everything that is known about the arithmetic on depth in a program.
 class Solution {
 public:
@@ -32,6 +35,8 @@ public:
   std::vector<Change> Changes;
   /// The places whose edits are missing, or are meant to change what is computed.
   std::set<Place> Unchecked;
+  /// The sites that the rules have made, by the term that they are about.
+  mutable std::vector<std::pair<TermId, uint64_t>> Reported;
 
 private:
   void collectChanges(const Speller &Words, const Links &Linked);

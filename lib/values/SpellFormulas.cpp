@@ -117,10 +117,11 @@ bool Speller::rewriteOnHost(TermId Id, Spelling &Out) const {
     return false;
   });
   for (const auto &[Free, Lane] : Uniforms) {
-    const Node Filled = hostCoefficient(Values, Linked, Lane);
     const std::optional<double> Weight = Sum.coefficientOf(Free, 1).constant();
-    if (!Filled || !Weight || Line.coefficientOf(Depth, 1).degreeIn(Free) ||
-        !isUsedOnlyWithin(Values, Live, Lane, At.span()))
+    if (!Weight || Line.coefficientOf(Depth, 1).degreeIn(Free))
+      continue;
+    const Node Filled = hostCoefficient(Values, Linked, Lane);
+    if (!Filled || !isUsedOnlyWithin(Values, Live, Lane, At.span()))
       continue;
     Algebra Host(Code, Files, Filled);
     Rational Simplified = Rational::number(0);

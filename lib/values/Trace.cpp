@@ -1,5 +1,6 @@
 #include "lib/values/Trace.h"
 
+#include "lib/project/Platform.h"
 #include "lib/source/Words.h"
 #include "lib/values/Evaluator.h"
 #include "lib/values/HostFunctions.h"
@@ -254,12 +255,12 @@ void Tracer::traceHost() {
 }
 
 void traceValues(const Program &Code, const UnitList &Units, PipelineOf Pipeline, Flow &Out) {
-  // Growing by steps would copy hundreds of megabytes for a large engine. What is not used is never touched.
-  constexpr size_t TermsPerNode = 2;
+  // Growing by steps would copy hundreds of megabytes for a large engine.
+  constexpr size_t TermsPerNode = 8;
   size_t Nodes = 0;
   for (const Unit *Each : Units)
     Nodes += Each->root().id();
-  Out.Terms.reserve(TermsPerNode * Nodes);
+  reserveHuge(Out.Terms, TermsPerNode * Nodes);
   Tracer Run(Code, Units, Pipeline, Out);
   Run.traceShaders();
   Run.forgetFollowedCalls();

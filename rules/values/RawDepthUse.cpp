@@ -12,7 +12,7 @@ static void findCopiesWithNoReader(Analysis &Run, const SolvedValues &Solved) {
   const Flow &Values = Solved.Values;
   std::set<std::pair<llvm::StringRef, uint32_t>> Readers;
   for (const Source &From : Values.Sources)
-    if (From.DepthLanes && (From.Kind == SourceKind::Fetch || From.Kind == SourceKind::Uniform))
+    if (From.readsStoredDepth())
       Readers.emplace(llvm::sys::path::parent_path(Values.unitOf(From.First).path()),
                       Values[From.First].EntryId);
   std::set<Span> Seen;
@@ -23,6 +23,9 @@ static void findCopiesWithNoReader(Analysis &Run, const SolvedValues &Solved) {
     for (auto Reader = Readers.lower_bound({Folder, 0}); Reader != Readers.end() && Reader->first == Folder;
          ++Reader)
       IsRead |= Writer.isShader() && Reader->second != Use->EntryId;
+    IsRead |= llvm::any_of(Values.Common.DepthReaders, [&](const std::string &Path) {
+      return Path != Writer.path() && llvm::sys::path::parent_path(Path) == Folder;
+    });
     const TermId Stored = Values[Id].Kind == TermKind::Define ? Values.operand(Id, 0) : Id;
     if (IsRead || !Values[Stored].Origin || !Seen.insert(Values[Stored].Origin.span()).second)
       continue;

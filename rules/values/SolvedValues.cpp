@@ -77,6 +77,7 @@ Site SolvedValues::site(const Change &Found, std::string Rule, Polarity Directio
               .Message = std::move(Message),
               .Confidence = Found.Spelled.Confidence,
               .Edits = Found.Spelled.Edits};
+  Reported.emplace_back(Found.Term, identityOf(Result));
   if (!Found.Spelled.Obstacle.empty())
     Result.Advice =
         (Result.Edits.empty() ? "Decide by hand: " : "Check the edit: ") + Found.Spelled.Obstacle + ".";

@@ -34,12 +34,14 @@ std::vector<Fact> Resolver::lookupsFinding(Node Code) {
 
   if (const Node Variable = declarationOf(Code); Variable && !isLocal(Variable))
     Uses(Variable);
-  else if (!Variable && Code.is(Op::Name))
-    Found.push_back(factOf(Lookup::Use, Code.text()));
   if (Code.is(Op::Call))
     for (const Node Callee : calleesOf(Code))
       Uses(Callee);
+  if (Code.unit().isShader())
+    return Found;
 
+  if (Code.is(Op::Name) && !declarationOf(Code))
+    Found.push_back(factOf(Lookup::Use, Code.text()));
   if (Code.is(Op::List) || Code.has(Braced) || Code.is(Op::Call, "emplace_back"))
     for (const std::string_view Type : typesBuiltBy(Code))
       Builds(Type);

@@ -72,7 +72,7 @@ Nodes Resolver::namedNear(Node Place, std::string_view Name) {
 
 const Nodes &Resolver::declarationsNamed(Node Place, std::string_view Name) {
   return Declarations[Place.unit().isShader() ? &Place.unit() : nullptr].get(std::string(Name), [&] {
-    ReadLog::note(Lookup::Declaration, Name);
+    ReadLog::note(Lookup::Declaration, Name, Place.unit().isShader() ? Place.unit().path() : "");
     const auto Unheard = ReadLog::pause();
     Nodes Found = namedNear(Place, Name);
     std::erase_if(Found, [](Node Candidate) {
