@@ -6,7 +6,7 @@ namespace revz {
 
 static constexpr const char *InventoryKey = "inventory", *SnapshotKey = "snapshot";
 
-static std::string settingsKeyOf(const Pipeline::Input &In) {
+static std::string settingsKeyOf(const RunInput &In) {
   const Config &Settings = In.Settings;
   return wire::Writer::of(In.Mode, Settings.Text, Settings.KeepShadowForward, Settings.InfiniteFar,
                           Settings.OffersEdits, Settings.Defines, Settings.IncludePaths,
@@ -14,7 +14,7 @@ static std::string settingsKeyOf(const Pipeline::Input &In) {
 }
 
 /// Everything that an outcome depends on, but for the other files that parsers and rules choose to read.
-static std::string outcomeKeyOf(const Pipeline::Input &In, const Inventory &Sources) {
+static std::string outcomeKeyOf(const RunInput &In, const Inventory &Sources) {
   std::vector<uint64_t> Digests;
   for (const Inventory::File &Each : Sources.Files)
     Digests.push_back(Each.Digest + Each.IsOversized);
@@ -29,7 +29,7 @@ template <typename T> static T valueOf(const std::optional<wire::SharedBytes> &B
   return Value;
 }
 
-CachedAnalysis::CachedAnalysis(const Pipeline::Input &Given, const Cache &Stored)
+CachedAnalysis::CachedAnalysis(const RunInput &Given, const Cache &Stored)
     : In(Given), Stored(Stored), LastRunName(wire::Writer::of(In.Root, settingsKeyOf(In))),
       LastRun(Stored.loadBundle(LastRunName)), Earlier(valueOf<Inventory>(LastRun.find(InventoryKey))),
       Current(takeInventory(In.Files, Earlier, laneCountFor(In.Options.Jobs))),
@@ -49,8 +49,7 @@ std::optional<Outcome> CachedAnalysis::recall() const {
 Outcome CachedAnalysis::compute(const Progress &Report, bool IsLatest, std::shared_future<void> &Storing) && {
   std::future<Snapshot> Loading =
       std::async(std::launch::async, [&] { return valueOf<Snapshot>(LastRun.find(SnapshotKey)); });
-  Pipeline Stages(In, Current, Earlier);
-  Stages.parse(Report);
+  Pipeline Stages(In, Current, Earlier, Report);
   Snapshot Known = Loading.get();
   Outcome Result = Stages.analyze(Known);
   // The cause of a crash may lie outside the project.

@@ -8,7 +8,7 @@ namespace revz {
 class CachedAnalysis {
 public:
   /// Takes stock of the sources.
-  CachedAnalysis(const Pipeline::Input &Given, const Cache &Stored);
+  CachedAnalysis(const RunInput &Given, const Cache &Stored);
 
   /// The outcome of a run on these very files, if there has been one.
   std::optional<Outcome> recall() const;
@@ -17,7 +17,7 @@ public:
   Outcome compute(const Progress &Report, bool IsLatest, std::shared_future<void> &Storing) &&;
 
 private:
-  Pipeline::Input In;
+  RunInput In;
   const Cache &Stored;
   std::string LastRunName;
   Cache::Bundle LastRun;

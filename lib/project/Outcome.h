@@ -6,6 +6,9 @@
 
 namespace revz {
 
+class ProjectSources;
+struct Inventory;
+
 /// How much the rules had to do for an outcome.
 struct Effort {
   uint32_t Groups = 0;  ///< That ran, in whole or in part.
@@ -26,11 +29,14 @@ struct Outcome {
   std::vector<std::string> Marked;
   /// The folders and files left alone as other people's code.
   std::vector<std::string> Vendored;
-  ShaderIncludes Shaders;
+  ShaderIncludes Shaders; ///< Only where edits are offered.
   std::vector<Camera> Cameras;
   uint32_t HostFiles = 0;
   uint32_t ShaderFiles = 0;
   Effort Spent; ///< Not cached.
 };
+
+/// Adds what is known of the files themselves, and puts the lists in order.
+void describeFiles(const Inventory &Current, ProjectSources &Files, Outcome &Result);
 
 } // namespace revz

@@ -37,7 +37,7 @@ struct Project::State {
   static std::shared_ptr<State> openLastCommit(State Like, const std::string &WorkTree);
   void load(const std::shared_ptr<FileTree> &Tree);
   std::optional<SourceFile> readConfig(FileTree &Tree) const;
-  Pipeline::Input inputFor(Command Mode) { return {Root, Settings, Build, *Files, *Parsers, Options, Mode}; }
+  RunInput inputFor(Command Mode) { return {Root, Settings, Build, *Files, *Parsers, Options, Mode}; }
   void warmUpParser();
 };
 
@@ -164,9 +164,7 @@ Outcome Project::analyze(Command Mode, const Progress &Report) {
 void Project::inspect(Command Mode, const std::function<void(Analysis &)> &Use, const Progress &Report) {
   const Inventory None;
   Inventory Current = takeInventory(*Self->Files, None, laneCountFor(Self->Options.Jobs));
-  Pipeline Stages(Self->inputFor(Mode), Current, None);
-  Stages.parse(Report);
-  Stages.inspect(Use);
+  Pipeline(Self->inputFor(Mode), Current, None, Report).inspect(Use);
 }
 
 bool Project::isStaged(const std::string &Path) const {

@@ -89,6 +89,9 @@ bool GroupRunner::solveEditedShaders(GroupResult &Earlier, const Difference &Cha
   std::erase_if(Units, [&](const Unit *Each) {
     return !Each->isShader() || !InView.contains(std::string(Each->path()));
   });
+  // The attempt may fail, and then all are solved after it.
+  if (2 * Units.size() > Group.Units.size())
+    return false;
   std::erase_if(Ties.Common.Agreed.Isolated, [&](const Span &Name) { return IsEdited(Name.Path); });
   std::erase_if(Ties.Common.Agreed.Unpromotable,
                 [&](const auto &Value) { return IsEdited(Value.first.Path); });
