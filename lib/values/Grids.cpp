@@ -50,12 +50,12 @@ static std::optional<Grid> literalGrid(Node Aggregate) {
   return Result;
 }
 
+/// A constant index that can lie within a 4 x 4 matrix.
 static std::optional<unsigned> smallNumber(Node Index) {
-  if (Index.is(Op::Binary) && isOneOf(Index.text(), {"+", "*"})) {
-    const std::optional<unsigned> A = smallNumber(Index[0]), B = smallNumber(Index[1]);
-    return A && B ? std::optional(Index.text() == "+" ? *A + *B : *A * *B) : std::nullopt;
-  }
-  const double Number = Index.number().value_or(-1);
+  double Number = Index.number().value_or(-1);
+  if (Index.is(Op::Binary) && isOneOf(Index.text(), {"+", "*"}))
+    if (const std::optional<unsigned> A = smallNumber(Index[0]), B = smallNumber(Index[1]); A && B)
+      Number = Index.text() == "+" ? *A + *B : *A * *B;
   return Number >= 0 && Number < 16 ? std::optional(static_cast<unsigned>(Number)) : std::nullopt;
 }
 
@@ -80,10 +80,10 @@ static void collectWrites(Node Assignment, std::vector<CellWrite> &Out) {
                         Assignment[1].text() == "XMVectorSet");
     for (unsigned At = 0; At < (IsRow ? 4 : 1); ++At)
       Add(Inner, IsRow ? *Last * 4 + At : *Last, IsRow ? Row[At] : Assignment[1]);
-  } else if (Target.is(Op::Call) && Target.argumentCount() == 2 && smallNumber(Target[1]) &&
-             smallNumber(Target[2])) {
-    Add(Target, (smallNumber(Target[1]).value_or(0) * 4 + smallNumber(Target[2]).value_or(0)) % 16,
-        Assignment[1]);
+  } else if (Target.is(Op::Call) && Target.argumentCount() == 2) {
+    if (const unsigned Row = smallNumber(Target[1]).value_or(4), Column = smallNumber(Target[2]).value_or(4);
+        Row < 4 && Column < 4)
+      Add(Target, Row * 4 + Column, Assignment[1]);
   } else if (const size_t Digits = Field.find_first_of("01234");
              Digits != Field.npos && Field.size() == Digits + 2 &&
              isOneOf(Field.substr(0, Digits), {"_", "_m", "m", "M"}) && llvm::isDigit(Field.back()) &&
