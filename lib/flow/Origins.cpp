@@ -8,6 +8,7 @@
 namespace revz {
 
 using Nodes = std::vector<Node>;
+using Opacity = llvm::function_ref<bool(Node)>;
 
 /// The parameter that Callee returns on every path, or null.
 static Node returnedParameter(const Program &Code, Node Callee) {
@@ -22,12 +23,16 @@ static Node returnedParameter(const Program &Code, Node Callee) {
   return std::ranges::any_of(Code.usesOf(Common), IsWritten) ? Node() : Common;
 }
 
-static std::optional<Nodes> sourcesOfCall(const Program &Code, Node Call) {
+static std::optional<Nodes> sourcesOfCall(const Program &Code, Node Call, Opacity IsOpaque) {
   Nodes Sources;
   for (const Node Callee : Code.calleesOf(Call)) {
     if (Callee.is(Op::Function) && Callee.text() == Code.ownerOf(Callee).text())
       return std::nullopt;
     const Node Parameter = returnedParameter(Code, Callee);
+    if (!Parameter && IsOpaque(Callee)) {
+      Sources.clear();
+      break;
+    }
     Sources.push_back(Parameter ? Code.argumentFor(Call, Parameter) : Callee);
   }
   if (!Sources.empty())
@@ -42,8 +47,10 @@ static std::optional<Nodes> sourcesOfCall(const Program &Code, Node Call) {
   return Converts ? std::optional(Nodes{Call.argument(0)}) : std::nullopt;
 }
 
-static std::optional<Nodes> sourcesOfElement(const Program &Code, Node Element) {
+static std::optional<Nodes> sourcesOfElement(const Program &Code, Node Element, Opacity IsOpaque) {
   const Node Table = Code.declarationOf(Element[0]);
+  if (IsOpaque(Table))
+    return std::nullopt;
   const std::optional<double> Position = Code.constantOf(Element[1]);
   Nodes Sources;
   for (const Node List : Code.valuesOf(Table)) {
@@ -61,6 +68,10 @@ static std::optional<Nodes> sourcesOfElement(const Program &Code, Node Element) 
 }
 
 std::optional<Nodes> sourcesOf(const Program &Code, Node Value) {
+  return sourcesOf(Code, Value, [&](Node Declaration) { return Code.isGeneralPurpose(Declaration); });
+}
+
+std::optional<Nodes> sourcesOf(const Program &Code, Node Value, Opacity IsOpaque) {
   if (const Node Operand = withoutCasts(Value); Operand != Value)
     return Nodes{Value[Value.size() - 1]};
   switch (Value.op()) {
@@ -77,7 +88,8 @@ std::optional<Nodes> sourcesOf(const Program &Code, Node Value) {
     return returnsOf(Value);
   case Op::Name:
   case Op::Member:
-    if (const Node Declaration = Code.declarationOf(Value); Declaration && !Declaration.is(Op::Enumerator))
+    if (const Node Declaration = Code.declarationOf(Value);
+        Declaration && !Declaration.is(Op::Enumerator) && !IsOpaque(Declaration))
       return Nodes{Declaration};
     return std::nullopt;
   case Op::Select:
@@ -89,9 +101,9 @@ std::optional<Nodes> sourcesOf(const Program &Code, Node Value) {
   case Op::List:
     return Value.size() == 1 && !Value[0].is(Op::Designator) ? std::optional(Nodes{Value[0]}) : std::nullopt;
   case Op::Index:
-    return sourcesOfElement(Code, Value);
+    return sourcesOfElement(Code, Value, IsOpaque);
   case Op::Call:
-    return sourcesOfCall(Code, Value);
+    return sourcesOfCall(Code, Value, IsOpaque);
   default:
     return std::nullopt;
   }

@@ -39,6 +39,9 @@ public:
   std::vector<Node> changesOf(Node Declaration) const;
   /// The Vars and Params that have this very expression among their values.
   std::vector<Node> destinationsOf(Node Expression) const;
+  /// Whether a field or function carries all sorts of values, as a vector's `x` or a store's `getInt` does.
+  /// What comes out of it in one place has nothing to do with most of what goes in.
+  bool isGeneralPurpose(Node Declaration) const;
 
   /// The Functions with a body, or Lambdas, that a Call may reach. A List reaches a constructor.
   const std::vector<Node> &calleesOf(Node Call) const;

@@ -31,6 +31,7 @@ public:
   std::span<const Unit> Units;
   NameIndex Index;
   Visibility Files;
+  Memo<Node, bool> GeneralPurpose; ///< See Program::isGeneralPurpose.
 
   // Scopes.cpp
   Node declarationOf(Node Use);
