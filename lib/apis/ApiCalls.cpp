@@ -174,7 +174,10 @@ std::vector<ApiValue> ApiCalls::valuesOf(const ApiTable &Table, const Signature 
           Values.push_back({Use, Use, &Table, &Shape, &Part});
   } else if (Shape.Kind != Form::Struct) {
     for (const Node Call : callsOf(Table, Shape))
-      Values.push_back({ArgumentOf(Call), Call, &Table, &Shape, &Part});
+      if (&Part == &Shape.Slots.back())
+        llvm::append_range(Values, lastArgumentOf(Table, Shape, Call));
+      else
+        Values.push_back({ArgumentOf(Call), Call, &Table, &Shape, &Part});
   } else {
     Values = writesOf(Table, Shape, Part);
     if (Part.IsPositional)

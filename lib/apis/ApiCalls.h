@@ -14,6 +14,8 @@ struct ApiValue {
   const ApiTable *Table = nullptr;
   const Signature *Shape = nullptr;
   const Slot *Part = nullptr;
+  /// The same expression sets other state too, as a key chooses, and their values cannot be told apart.
+  bool ServesOtherKeys = false;
 };
 
 class ApiCalls {
@@ -26,6 +28,9 @@ public:
   const std::vector<ApiValue> &withRole(std::string_view Role);
   /// The Calls, and Lists for a constructor, that fit a signature. Pair argumentsOf with its slots.
   const std::vector<Node> &callsOf(const ApiTable &Table, const Signature &Shape);
+  /// The last argument of such a call. Where a key among the others says what that is and comes from a
+  /// wrapper's callers, it is their arguments instead.
+  std::vector<ApiValue> lastArgumentOf(const ApiTable &Table, const Signature &Shape, Node Call) const;
   /// The Lists and Calls that build one of the table's structs.
   const std::vector<Node> &constructionsOf(const ApiTable &Table, const Signature &Struct);
   /// The struct of this table that an expression or declaration has as its type, or null.
@@ -47,6 +52,7 @@ private:
   const Signature *structOfList(const ApiTable &Table, Node List);
   const Signature *deduceStruct(const ApiTable &Table, Node Object);
   std::vector<ApiValue> valuesOf(const ApiTable &Table, const Signature &Shape, const Slot &Part);
+  void addKeyed(ApiValue Found, const Slot &Key, Node Chosen, int Depth, std::vector<ApiValue> &Values) const;
   std::vector<ApiValue> writesOf(const ApiTable &Table, const Signature &Struct, const Slot &Field);
 
   const Program &Code;

@@ -50,14 +50,14 @@ static std::optional<Edit> editFor(Sources &Files, const TableEntry &Entry, Node
              : replaceStatement(Files, Place, codeFor(Files, Instead, Place));
 }
 
-static void addSite(Analysis &Run, const TableEntry &Entry, Node Place) {
+static void addSite(Analysis &Run, const TableEntry &Entry, Node Place, bool MayEdit) {
   Site Found{.Rule = Entry.text("rule"),
              .Where = Place.span(),
              .Direction = Polarity::Forward,
              .DepthSpace = Entry.text("rule") == "shadow-sampler" ? Space::Shadow : Run.Linked.spaceOf(Place),
              .Message = Entry.text("what"),
              .Advice = Entry.list("advice").empty() ? "Set it for reversed depth." : Entry.text("advice")};
-  if (std::optional<Edit> Change = editFor(Run.Files, Entry, Place)) {
+  if (std::optional<Edit> Change = MayEdit ? editFor(Run.Files, Entry, Place) : std::nullopt) {
     Found.Edits = {std::move(*Change)};
     Found.Confidence = Fix::Exact;
   }
@@ -80,16 +80,33 @@ static std::vector<Node> placesOf(Analysis &Run, const ApiTable &Table, const Ta
   const std::string Receiver = Entry.text("on"), Needed = Entry.text("needs");
   std::erase_if(Places, [&](Node Place) {
     return (!Receiver.empty() && !Run.shared<ProjectApis>().mentionsAny(Place[0], {Receiver})) ||
-           (!Needed.empty() && !Run.Code.occurs(Needed)) || isSetElsewhere(Run, Entry, Place);
+           (!Needed.empty() && !Run.Code.occurs(Needed));
   });
   return Places;
+}
+
+/// The entry's code is written for the API's own call, and must not run for other keys. So a wrapper that
+/// takes the key is not edited, and its callers are listed.
+static void addSites(Analysis &Run, const ApiTable &Table, const TableEntry &Entry, Node Place) {
+  const auto Add = [&](Node Where, bool MayEdit) {
+    if (!isSetElsewhere(Run, Entry, Where))
+      addSite(Run, Entry, Where, MayEdit);
+  };
+  if (!Entry.Call || !Place.is(Op::Call))
+    return Add(Place, true);
+  const ApiCalls &Apis = Run.shared<ProjectApis>();
+  for (const ApiValue &Given : Apis.lastArgumentOf(Table, *Entry.Call, Place))
+    if (!Given.Value || Given.Value.parent() == Place)
+      Add(Place, !Given.ServesOtherKeys);
+    else if (Given.Part->Required.empty() || Apis.mentionsAny(Given.Value, Given.Part->Required))
+      Add(Given.Value.parent(), false);
 }
 
 void findImplicitState(Analysis &Run) {
   for (const ApiTable &Table : Run.shared<ProjectApis>().tables())
     for (const TableEntry &Entry : Table.section("implicit"))
       for (const Node Place : placesOf(Run, Table, Entry))
-        addSite(Run, Entry, Place);
+        addSites(Run, Table, Entry, Place);
 }
 
 } // namespace revz

@@ -98,6 +98,9 @@ const std::optional<MirrorPlan::Edges> &MirrorPlan::edgesFrom(Node Value) {
   return KnownEdges.get(Value, [&]() -> std::optional<Edges> {
     if (isReadBack(Value))
       return Edges();
+    if (llvm::any_of(Sinks,
+                     [&](const ApiValue &Sink) { return Sink.ServesOtherKeys && Sink.Value == Value; }))
+      return std::nullopt;
     if (Kind == Quantity::Comparison)
       if (std::optional<Edges> Found = comparisonEdges(Value))
         return Found;

@@ -310,7 +310,10 @@ std::optional<Site> siteFor(Analysis &Run, const MirrorPlan &Plan, Quantity Kind
   static constexpr std::array Writers{&SiteWriter::comparison, &SiteWriter::depth, &SiteWriter::bias,
                                       &SiteWriter::border, &SiteWriter::mode};
   Site Result{.Rule = std::move(Rule), .Where = Place.Value.span()};
-  if (!(SiteWriter(Run, Plan, Place, Result).*Writers[static_cast<size_t>(Kind)])())
+  if (Place.Sink->ServesOtherKeys)
+    Result.Advice =
+        "This call sets other state too. Mirror the value only where the key is the one for depth.";
+  else if (!(SiteWriter(Run, Plan, Place, Result).*Writers[static_cast<size_t>(Kind)])())
     return std::nullopt;
   Result.DepthSpace = Plan.spaceOf(Place);
   Result.Because = reasonsFor(Place);

@@ -84,6 +84,7 @@ void findSamplerBorders(Analysis &Run) {
         const auto Own = std::ranges::find(Borders, Value, &ApiValue::Value);
         Sinks.push_back(Own == Borders.end() ? Borders[0] : *Own);
         Sinks.back().Value = Value;
+        Sinks.back().ServesOtherKeys = false;
         Evidence[Value] = Sure;
       }
   const MirrorPlan Plan(Run, Quantity::Border, std::move(Sinks));
