@@ -137,11 +137,22 @@ const std::vector<Node> &ApiCalls::constructionsOf(const ApiTable &Table, const 
   });
 }
 
+/// A bias is negated where it is set, and a factor serves either sign.
+static bool isMereScaling(const Slot &Field, Node Write) {
+  return isOneOf(Field.Role, {"bias", "slope", "clamp"}) && isOneOf(Write.text(), {"*=", "/="});
+}
+
+static std::string_view obstacleIn(const Slot &Field, Node Write) {
+  return isOneOf(Field.Role, {"clear", "range_min", "range_max"}) && Write.text() != "="
+             ? "This changes a depth that is mirrored already. Make it move the other way."
+             : "";
+}
+
 std::vector<ApiValue> ApiCalls::writesOf(const ApiTable &Table, const Signature &Struct, const Slot &Field) {
   std::vector<ApiValue> Writes;
-  const auto Add = [&](Node Value, Node Place, Node Object) {
+  const auto Add = [&](Node Value, Node Place, Node Object, std::string_view Obstacle = {}) {
     if (Value && owningStruct(Table, Object, Field.Field) == &Struct)
-      Writes.push_back({Value, Place, &Table, &Struct, &Field});
+      Writes.push_back({Value, Place, &Table, &Struct, &Field, Obstacle});
   };
   for (const Node Use : Code.named(Field.Field)) {
     const Node Target = Use.parent().is(Op::Index) && Use.parent()[0] == Use ? Use.parent() : Use;
@@ -150,8 +161,9 @@ std::vector<ApiValue> ApiCalls::writesOf(const ApiTable &Table, const Signature 
       continue;
     if (Use.is(Op::Designator))
       Add(Use[0], Use, Use.parent());
-    else if (Use.is(Op::Member) && Target.parent().is(Op::Assign) && Target.parent()[0] == Target)
-      Add(Target.parent()[1], Use, Use[0]);
+    else if (const Node Write = Target.parent();
+             Use.is(Op::Member) && Write.is(Op::Assign) && Write[0] == Target)
+      Add(isMereScaling(Field, Write) ? Node() : Write[1], Use, Use[0], obstacleIn(Field, Write));
     else if (Use.is(Op::Var) && Table.IsProjects && Use.initializer() &&
              llvm::any_of(Struct.Names,
                           [&](const std::string &Name) { return baseName(Name) == Use.parent().text(); }))

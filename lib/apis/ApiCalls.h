@@ -14,8 +14,8 @@ struct ApiValue {
   const ApiTable *Table = nullptr;
   const Signature *Shape = nullptr;
   const Slot *Part = nullptr;
-  /// The same expression sets other state too, as a key chooses, and their values cannot be told apart.
-  bool ServesOtherKeys = false;
+  /// Says what to do if the value can be neither followed nor edited.
+  std::string_view Obstacle;
 };
 
 class ApiCalls {

@@ -29,7 +29,9 @@ const Signature *ApiCalls::owningStruct(const ApiTable &Table, Node Object, std:
                          (mentions(Field, {"depth", "stencil"}) || !Owner->field(Field)->Type.empty());
   const bool MayBeOurs =
       Code.typeOf(Object).empty() || (!Code.recordOf(Object) && !Owner->field(Field)->Type.empty());
-  return IsTelling && MayBeOurs && !IsAmbiguous ? Owner : nullptr;
+  // What a device supports has the names of the state.
+  const bool IsCapability = hasWord(Object.text(), {"feature", "features", "caps", "limits"});
+  return IsTelling && MayBeOurs && !IsAmbiguous && !IsCapability ? Owner : nullptr;
 }
 
 const Signature *ApiCalls::structOfField(const ApiTable &Table, Node Object, std::string_view Field) {

@@ -30,7 +30,9 @@ void ApiCalls::addKeyed(ApiValue Found, const Slot &Key, Node Chosen, int Depth,
   const Node KeyIn = IsMixed ? parameterBehind(Code, Chosen) : Node();
   const Node ValueIn = IsMixed ? parameterBehind(Code, Found.Value) : Node();
   if (!KeyIn || KeyIn.parent() != ValueIn.parent() || Depth >= MaxWrappers) {
-    Found.ServesOtherKeys = IsMixed;
+    if (IsMixed)
+      Found.Obstacle =
+          "This call sets other state too. Mirror the value only where the key is the one for depth.";
     Values.push_back(Found);
     return;
   }

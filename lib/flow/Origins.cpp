@@ -29,10 +29,8 @@ static std::optional<Nodes> sourcesOfCall(const Program &Code, Node Call, Opacit
     if (Callee.is(Op::Function) && Callee.text() == Code.ownerOf(Callee).text())
       return std::nullopt;
     const Node Parameter = returnedParameter(Code, Callee);
-    if (!Parameter && IsOpaque(Callee)) {
-      Sources.clear();
-      break;
-    }
+    if (!Parameter && IsOpaque(Callee))
+      return Call.size() == 1 && Call.text() == "data" ? std::optional(Nodes{Call[0]}) : std::nullopt;
     Sources.push_back(Parameter ? Code.argumentFor(Call, Parameter) : Callee);
   }
   if (!Sources.empty())

@@ -19,4 +19,11 @@ struct Edit {
   bool operator==(const Edit &) const = default;
 };
 
+/// Marks an edit whose text is worked out from Other, as one half of a swap. It then stays in its place when
+/// the other half copies the text that it replaces.
+inline Edit takingFrom(Edit Half, const Span &Other) {
+  Half.Pieces.emplace_back(Other.front());
+  return Half;
+}
+
 } // namespace revz

@@ -2,6 +2,7 @@
 
 #include "lib/links/Access.h"
 #include "lib/links/Spaces.h"
+#include "lib/source/Words.h"
 #include "lib/values/Names.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -42,6 +43,15 @@ void Doubts::findVariablesThatVary(const std::vector<bool> &Live, const ValuePla
   }
 }
 
+/// `dot(position, row)`, as engines that pass a matrix in four vectors project.
+static bool multipliesByRow(const Flow &Values, TermId Id) {
+  return Values[Id].Name == "dot" && llvm::any_of(Values.operands(Id), [&](TermId Operand) {
+           const Term &Part = Values[Values.strip(Operand)];
+           return Part.Kind == TermKind::Lane && Part.Lane == 3 &&
+                  Values.Sources[Part.From].Kind == SourceKind::Uniform;
+         });
+}
+
 /// A value that is mirrored by hand is mirrored twice if a projection made it after all.
 static bool mayFollowProjection(const Flow &Values, TermId Id, const Action &Planned) {
   if (Planned.To == Form::Plain || isOffset(Planned.To) ||
@@ -51,19 +61,29 @@ static bool mayFollowProjection(const Flow &Values, TermId Id, const Action &Pla
   const bool IsShader = Values.unitOf(Id).isShader();
   std::set<TermId> Seen, Coefficients;
   std::vector<TermId> Pending{Id};
-  bool Divides = false;
+  const Stage Own = Values.Entries[Values[Id].EntryId].ShaderStage;
+  const bool FollowsVertexStage = Own == Stage::Geometry || Own == Stage::TessEvaluation;
+  bool Divides = false, IsUnderstood = false;
   while (!Pending.empty()) {
     const TermId Next = Pending.back();
     Pending.pop_back();
     const Term &Current = Values[Next];
     const Source &From = Values.sourceOf(Next);
-    if (!Seen.insert(Next).second || Current.Kind == TermKind::Function ||
-        Current.Kind == TermKind::Compare || From.matters())
+    IsUnderstood |= From.matters();
+    if (!Seen.insert(Next).second || Current.Kind == TermKind::Compare || From.matters())
       continue;
+    if (Current.Kind == TermKind::Function) {
+      if (IsShader && multipliesByRow(Values, Next))
+        return true;
+      IsUnderstood |= isOneOf(Current.Name, {"length", "distance", "sqrt"});
+      continue;
+    }
     const bool IsAttribute =
         From.Kind == SourceKind::Varying && Values.Entries[Current.EntryId].ShaderStage != Stage::Fragment;
-    const bool IsGiven =
-        IsAttribute || (!IsShader && From.Kind == SourceKind::Parameter) || Planned.Why.Kind == Use::Position;
+    const bool IsGiven = FollowsVertexStage
+                             ? From.Width < 4
+                             : IsAttribute || (!IsShader && From.Kind == SourceKind::Parameter) ||
+                                   Planned.Why.Kind == Use::Position;
     const bool IsUnseenZ = Current.Kind == TermKind::Lane && Current.Lane == 2 &&
                            (From.Kind == SourceKind::Transform || !IsGiven);
     const bool IsLoaded = Planned.Why.Kind == Use::Unprojection &&
@@ -77,7 +97,11 @@ static bool mayFollowProjection(const Flow &Values, TermId Id, const Action &Pla
     Divides |= Current.Kind == TermKind::Div && !Values.constant(Values.operand(Next, 1));
     llvm::append_range(Pending, Values.operands(Next).drop_front(Current.Kind == TermKind::Choice));
   }
-  return Divides && Coefficients.size() >= 2;
+  // What is tested against a shadow map is a projected z, unless it is seen to be a distance or was turned
+  // back.
+  const bool IsUnexplained =
+      Planned.Why.Kind == Use::ShadowReference && !IsUnderstood && Values[Id].Kind != TermKind::Constant;
+  return IsUnexplained || (Divides && Coefficients.size() >= 2);
 }
 
 /// The far plane is at w under either range.

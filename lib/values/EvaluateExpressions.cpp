@@ -238,6 +238,14 @@ Value Evaluator::construct(std::string_view Type, Node At, size_t FirstArgument)
   }
   if (!Parts->empty())
     Result.Parts = std::move(Parts);
+  // A product takes no notice of the matrix's cells, so an edit could change them unseen.
+  if (Shape.isMatrix() && At.unit().isShader()) {
+    Lanes Computed = flatten(Result);
+    llvm::erase_if(Computed, [&](TermId Cell) {
+      return Out[Cell].Carries || Out[Out.strip(Cell)].Kind <= TermKind::Lane;
+    });
+    sink(SinkKind::Plain, "matrix", At, std::move(Computed));
+  }
   return Result;
 }
 

@@ -187,6 +187,18 @@ void Evidence::doubtDistances() {
     }
 }
 
+/// `(a * uv + b) * z` makes a position in view space, so the texel z is a distance.
+void Evidence::excludeIfLengthOfRay(TermId Product) {
+  for (const size_t Side : {0, 1}) {
+    const TermId Texel = Values.strip(Values.operand(Product, Side)),
+                 Ray = Values.strip(Values.operand(Product, 1 - Side));
+    const Source &Texture = Values.sourceOf(Texel);
+    if (Texture.Kind == SourceKind::Fetch && !Texture.Operands.empty() && Values[Ray].Kind == TermKind::Add &&
+        Values.dependsOn(Ray, [&](TermId Part) { return Part == Values.strip(Texture.Operands[0]); }))
+      Excluded.insert(Values[Texel].From);
+  }
+}
+
 void Evidence::weigh() {
   std::vector<TermId> Divisions, Pairs;
   for (TermId Id = 1; Id < Values.size(); ++Id) {
@@ -197,6 +209,8 @@ void Evidence::weigh() {
         Values.sourceOf(Root).Kind == SourceKind::Fetch &&
         hasWord(Current.Origin.text(), {"linear", "viewspace"}))
       Excluded.insert(Values[Root].From);
+    if (Live[Id] && Current.Kind == TermKind::Mul && Current.Width == 2)
+      excludeIfLengthOfRay(Id);
     if (Live[Id] && Current.Kind == TermKind::Div)
       Divisions.push_back(Id);
     if (Live[Id] && Current.OperandCount == 2 &&

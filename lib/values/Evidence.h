@@ -44,6 +44,7 @@ private:
   void fromPyramids();
   void fromNames();
   void doubtDistances();
+  void excludeIfLengthOfRay(TermId Product);
   bool steersItsOwnLookup(const Source &Texture) const;
   void shareBetweenUses();
   void shareBetweenContexts();

@@ -38,7 +38,14 @@ Rational Speller::readW(Algebra &Reader, TermId Id, const Action &Planned) const
 }
 
 bool Speller::isFarPlane(TermId Id, const Action &Planned) const {
-  return Planned.From == Form::Plain && Planned.Why.W && Values.strip(Id) == Values.strip(Planned.Why.W);
+  const bool EqualsW =
+      Planned.From == Form::Plain && Planned.Why.W && Values.strip(Id) == Values.strip(Planned.Why.W);
+  // A value of unknown type is one term, which stands for each of its lanes.
+  const bool IsWhole = Values[Id].Width == 4 && !Values[Id].Origin.is(Op::Member, "xyww");
+  if (EqualsW && IsWhole && Planned.Why.Kind == Use::Position &&
+      Values.strip(Planned.Why.At->Values[0]) == Values.strip(Id) && !Values.constant(Id))
+    throw Unspellable{"this position comes from code that is not in view"};
+  return EqualsW;
 }
 
 Phrase Speller::converted(TermId Id, const Action &Planned, const Phrase &Old,

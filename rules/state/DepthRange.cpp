@@ -108,7 +108,7 @@ void RangeFinder::addPair(const Ends &Range) {
   const std::optional<Edit> NewMin = complementOf(Code, Range.Max, Range.Min),
                             NewMax = complementOf(Code, Range.Min, Range.Max);
   if (NewMin && NewMax) {
-    Found.Edits = {*NewMin, *NewMax};
+    Found.Edits = {takingFrom(*NewMin, Range.Max.span()), takingFrom(*NewMax, Range.Min.span())};
     Found.Confidence = Fix::Exact;
   }
   const std::optional<double> Min = Code.constantOf(Range.Min), Max = Code.constantOf(Range.Max);
@@ -127,7 +127,11 @@ void RangeFinder::run() {
     const bool AreUnusedBounds =
         mentions(Min.Part->Field, {"bounds"}) && isAlways(Range.Min, 0) && isAlways(Range.Max, 0);
     std::vector<Ends> Passed;
-    if (!Range.Max || IsShared) {
+    if (!Min.Obstacle.empty() || llvm::any_of(Maxima, [&](const ApiValue &Max) {
+          return Max.Value == Range.Max && !Max.Obstacle.empty();
+        })) {
+      Run.Sites.push_back(siteAt(Range.Min));
+    } else if (!Range.Max || IsShared) {
       if (!isAlways(Range.Min, 0))
         Run.Sites.push_back(siteAt(Range.Min));
     } else if (!AreUnusedBounds && !isOwnMirror(Range)) {

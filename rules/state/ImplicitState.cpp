@@ -97,7 +97,7 @@ static void addSites(Analysis &Run, const ApiTable &Table, const TableEntry &Ent
   const ApiCalls &Apis = Run.shared<ProjectApis>();
   for (const ApiValue &Given : Apis.lastArgumentOf(Table, *Entry.Call, Place))
     if (!Given.Value || Given.Value.parent() == Place)
-      Add(Place, !Given.ServesOtherKeys);
+      Add(Place, Given.Obstacle.empty());
     else if (Given.Part->Required.empty() || Apis.mentionsAny(Given.Value, Given.Part->Required))
       Add(Given.Value.parent(), false);
 }

@@ -99,7 +99,7 @@ const std::optional<MirrorPlan::Edges> &MirrorPlan::edgesFrom(Node Value) {
     if (isReadBack(Value))
       return Edges();
     if (llvm::any_of(Sinks,
-                     [&](const ApiValue &Sink) { return Sink.ServesOtherKeys && Sink.Value == Value; }))
+                     [&](const ApiValue &Sink) { return !Sink.Obstacle.empty() && Sink.Value == Value; }))
       return std::nullopt;
     if (Kind == Quantity::Comparison)
       if (std::optional<Edges> Found = comparisonEdges(Value))
@@ -212,6 +212,18 @@ bool MirrorPlan::sharesArgumentWithBlocked(Node Parameter) const {
                       [&](Node Argument) { return llvm::any_of(Code.destinationsOf(Argument), IsBlocked); });
 }
 
+/// A call through a pointer, or with arguments of unknown type, may mean another overload.
+bool MirrorPlan::sharesArgumentWithOverload(Node Parameter) const {
+  const Node Function = Parameter.parent();
+  const auto IsOfOtherOverload = [&](Node Other) {
+    return Other.is(Op::Param) && !Visits.contains(Other) && Other.parent().text() == Function.text() &&
+           Code.ownerOf(Other.parent()) == Code.ownerOf(Function) && Other.detail() != Parameter.detail();
+  };
+  return Parameter.is(Op::Param) && llvm::any_of(Code.valuesOf(Parameter), [&](Node Argument) {
+           return llvm::any_of(Code.destinationsOf(Argument), IsOfOtherOverload);
+         });
+}
+
 bool MirrorPlan::isShared(Node Declaration) {
   if (isReadBack(Declaration))
     return false;
@@ -221,6 +233,8 @@ bool MirrorPlan::isShared(Node Declaration) {
     return true;
   if (Kind == Quantity::Comparison || Kind == Quantity::Mode)
     return NotDepth.contains(Declaration);
+  if (sharesArgumentWithOverload(Declaration))
+    return true;
   const bool IsFunction = Declaration.is(Op::Function) || Declaration.is(Op::Lambda);
   const auto IsUnresolvedCall = [&](Node Call) {
     return Call.is(Op::Call) && Call.argumentCount() == Declaration.parent().children(Op::Param).size() &&

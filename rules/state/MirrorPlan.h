@@ -60,6 +60,7 @@ private:
   bool isReadBack(Node Value) const;
   void findNotDepth();
   void traverse();
+  bool sharesArgumentWithOverload(Node Parameter) const;
   bool isShared(Node Declaration);
   bool servesBothSpaces(Node Declaration) const;
   bool sharesArgumentWithBlocked(Node Parameter) const;

@@ -310,9 +310,8 @@ std::optional<Site> siteFor(Analysis &Run, const MirrorPlan &Plan, Quantity Kind
   static constexpr std::array Writers{&SiteWriter::comparison, &SiteWriter::depth, &SiteWriter::bias,
                                       &SiteWriter::border, &SiteWriter::mode};
   Site Result{.Rule = std::move(Rule), .Where = Place.Value.span()};
-  if (Place.Sink->ServesOtherKeys)
-    Result.Advice =
-        "This call sets other state too. Mirror the value only where the key is the one for depth.";
+  if (!Place.Sink->Obstacle.empty())
+    Result.Advice = Place.Sink->Obstacle;
   else if (!(SiteWriter(Run, Plan, Place, Result).*Writers[static_cast<size_t>(Kind)])())
     return std::nullopt;
   Result.DepthSpace = Plan.spaceOf(Place);

@@ -62,7 +62,8 @@ bool PresetFinder::isPresetName(std::string_view Name, Comparison Spelled) const
 
 void PresetFinder::addNamesAround(Node Place, Family &Preset) const {
   const auto Consider = [&](Node Named) {
-    if (!Named.is(Op::String) && isPresetName(Named.text(), Preset.Spelled))
+    const bool IsCondition = Named.parent().is(Op::Select) && Named.parent()[0] == Named;
+    if (!Named.is(Op::String) && !IsCondition && isPresetName(Named.text(), Preset.Spelled))
       Preset.Names.insert(Named.text());
   };
   if (const Node Statement = statementOf(Place); Statement.op() == Op::Var || Statement.op() >= Op::Return)

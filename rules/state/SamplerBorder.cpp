@@ -73,6 +73,14 @@ static void findDefaultBorders(Analysis &Run) {
            .Advice = "To keep the picture, set GL_TEXTURE_BORDER_COLOR to 1."});
 }
 
+/// Code that picks among white and black for one sampler translates what others ask for, for any texture.
+static bool picksAmongColours(const std::vector<Node> &Borders) {
+  const auto Has = [&](std::string_view Colour) {
+    return llvm::any_of(Borders, [&](Node Value) { return mentions(Value.text(), {Colour}); });
+  };
+  return Has("white") && Has("black");
+}
+
 void findSamplerBorders(Analysis &Run) {
   // A wrapper's border serves every texture, so the evidence lies where the value enters an object.
   std::vector<ApiValue> Sinks;
@@ -84,8 +92,8 @@ void findSamplerBorders(Analysis &Run) {
         const auto Own = std::ranges::find(Borders, Value, &ApiValue::Value);
         Sinks.push_back(Own == Borders.end() ? Borders[0] : *Own);
         Sinks.back().Value = Value;
-        Sinks.back().ServesOtherKeys = false;
-        Evidence[Value] = Sure;
+        Sinks.back().Obstacle = {};
+        Evidence[Value] = picksAmongColours(Values) ? Fix::Review : Sure;
       }
   const MirrorPlan Plan(Run, Quantity::Border, std::move(Sinks));
   for (const Cut &Place : Plan.cuts())

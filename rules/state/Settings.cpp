@@ -34,7 +34,7 @@ const std::map<Holder, std::vector<Node>> &Settings::all(std::string_view Role) 
     std::map<Holder, std::vector<Node>> Found;
     std::vector<Node> Sinks;
     for (const ApiValue &Sink : Apis.withRole(Role))
-      if (!Sink.ServesOtherKeys)
+      if (Sink.Obstacle.empty())
         Sinks.push_back(Sink.Value);
     walkBack(Code, std::move(Sinks),
              [&](Node Value, bool) { Found[holderOf(Code, Value)].push_back(Value); });

@@ -7,6 +7,7 @@
 #include "rules/state/Comparison.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <map>
 #include <set>
 
 namespace revz {
@@ -84,6 +85,17 @@ Ordering keyOf(const Program &Code, Node Entry, Node Key) {
   return Ordering::None;
 }
 
+/// For a table that is filled by `table[key] = value`.
+std::optional<Translation> lookUpAssigned(const Program &Code, Node Table, Node Key) {
+  std::map<Ordering, Ordering> Results;
+  for (const Node Use : Code.usesOf(Code.declarationOf(Table)))
+    if (const Node Element = Use.parent(); Element.is(Op::Index) && isDirected(assignedTo(Element)))
+      Results[orderOf(withoutCasts(Element[1]))] = orderOf(assignedTo(Element));
+  if (!Results.contains(Ordering::Less) || !Results.contains(Ordering::Greater))
+    return std::nullopt;
+  return Translation{Key, Results[Ordering::Less] != Ordering::Less};
+}
+
 std::optional<Translation> lookUp(const Program &Code, Node Table, Node Key) {
   for (Node Entries : Code.valuesOf(Code.declarationOf(Table))) {
     while (Entries.size() == 1)
@@ -96,7 +108,7 @@ std::optional<Translation> lookUp(const Program &Code, Node Table, Node Key) {
         return Translation{Key, From >= Ordering::Less && From != orderOf(Result)};
       }
   }
-  return std::nullopt;
+  return lookUpAssigned(Code, Table, Key);
 }
 
 bool isSwitched(Node Function) {
@@ -167,6 +179,9 @@ Node samplerModeBehind(Node Value) {
 }
 
 bool isInMenu(Node Constant) {
+  if (const Node Write = Constant.parent();
+      Write.is(Op::Assign) && Write[0].is(Op::Index) && isDirected(withoutCasts(Write[0][1])))
+    return distinctComparisonsIn(Write.parent()) >= SmallestMenu;
   Node Menu = Constant.enclosing(Op::Switch);
   for (Node Outer = Constant.parent();
        Outer.is(Op::List) || Outer.is(Op::Select) || Outer.is(Op::Enumerator) || Outer.is(Op::Enum) ||

@@ -12,10 +12,14 @@
 namespace revz {
 
 namespace {
-/// `w + other` or `w - other`, for two parts of a matrix that are Distance rows apart.
+/// `w + other` or `w - other`, for two parts of a matrix that are Distance rows apart, or its negative.
 struct RowSum {
   Node Sum;
   int Distance;
+  bool IsNegated; ///< `-w - other` or `-w + other`.
+
+  Node w() const { return IsNegated ? Sum[0][0] : Sum[0]; }
+  bool adds() const { return (Sum.text() == "+") != IsNegated; }
 };
 } // namespace
 
@@ -54,48 +58,72 @@ static void addPlaneSite(Analysis &Run, Node At, std::vector<Edit> Edits) {
        .Edits = IsWritten ? std::move(Edits) : std::vector<Edit>()});
 }
 
+static std::optional<RowSum> rowSumAt(Node Part) {
+  if (!Part.is(Op::Binary, "+") && !Part.is(Op::Binary, "-"))
+    return std::nullopt;
+  RowSum Found{Part, 0, Part[0].is(Op::Unary, "-")};
+  Found.Distance = Part[1].is(Op::Number) ? 0 : distanceBetween(Found.w(), Part[1]).value_or(0);
+  return Found.Distance > 0 ? std::optional(Found) : std::nullopt;
+}
+
+/// The edit for `w + z`, the near plane of -1..1. Under 0..1 that lies behind the near one, and is kept
+/// there.
+static Edit mirroredNear(const RowSum &Near, bool IsHalved) {
+  const char Operator = Near.IsNegated ? '+' : '-';
+  if (IsHalved)
+    return {Near.Sum.token(), {std::string(1, Operator)}};
+  const Phrase Twice =
+      Phrase::binary(NumberStyle(Near.Sum)(Near.IsNegated ? -2 : 2), '*', Phrase::of(Near.w()));
+  return replaceExpression(Near.Sum, Phrase::binary(Twice, Operator, Phrase::of(Near.Sum[1])));
+}
+
+/// The near plane of 0..1 is z by itself, and is known by the z of the far one.
+static void findLoneZ(Analysis &Run, Node Function, const RowSum &Far) {
+  const Node Z = Far.Sum[1];
+  const std::string Written(Run.Files.text(Far.Sum.span()));
+  const Phrase W = Phrase::text(std::string(Run.Files.text(Far.w().span())));
+  Function.walk([&](Node Part) {
+    const Node Parent = Part.parent();
+    const bool IsTarget =
+        Parent[0] == Part && (Parent.is(Op::Assign) || Parent.is(Op::Index) || Parent.is(Op::Member));
+    if (Part.op() != Z.op() || Part.text() != Z.text() || distanceBetween(Part, Z) != 0 || IsTarget ||
+        rowSumAt(Parent))
+      return;
+    const Phrase Same =
+        Far.IsNegated ? Phrase::binary(W, '-', Phrase::of(Part)) : Phrase::text(Written, Precedence::Sum);
+    addPlaneSite(Run, Part,
+                 {Parent.is(Op::Unary, "-")
+                      ? replaceExpression(Parent, Phrase::binary(Phrase::of(Part), '-', W))
+                      : replaceExpression(Part, Same)});
+  });
+}
+
 /// Planes taken from the rows of a projection: w + x, w - x, w + y, w - y, w - z, and z or w + z.
 static void findRowPlanes(Analysis &Run, Node Function) {
   std::vector<RowSum> Sums;
-  std::set<std::pair<int, char>> Kinds;
+  std::set<std::pair<int, bool>> Kinds;
   Function.walk([&](Node Part) {
-    if (const std::optional<int> Distance = Part.is(Op::Binary, "+") || Part.is(Op::Binary, "-")
-                                                ? distanceBetween(Part[0], Part[1])
-                                                : std::nullopt;
-        Distance > 0) {
-      Sums.push_back({Part, *Distance});
-      Kinds.emplace(*Distance, Part.text()[0]);
+    if (const std::optional<RowSum> Found = rowSumAt(Part)) {
+      Sums.push_back(*Found);
+      Kinds.emplace(Found->Distance, Found->adds());
     }
   });
-  const int Step = Kinds.contains({12, '-'}) ? 4 : 1;
+  const int Step = Kinds.contains({12, false}) ? 4 : 1;
   for (const int Side : {2 * Step, 3 * Step})
-    if (!Kinds.contains({Side, '+'}) || !Kinds.contains({Side, '-'}))
+    if (!Kinds.contains({Side, true}) || !Kinds.contains({Side, false}))
       return;
 
   const bool IsHalved = Run.Linked.clipRangeOf(Function.unit()) == ClipRange::MinusOneToOne;
-  for (const auto &[Sum, Distance] : Sums) {
-    if (Distance != Step)
+  for (const RowSum &Each : Sums) {
+    if (Each.Distance != Step)
       continue;
-    const Phrase W = Phrase::of(Sum[0]), Z = Phrase::of(Sum[1]);
-    if (Sum.text() == "+") {
-      // Under 0..1 this plane lies behind the near one, and is kept where it is.
-      addPlaneSite(Run, Sum,
-                   {IsHalved
-                        ? Edit{Sum.token(), {"-"}}
-                        : replaceExpression(
-                              Sum, Phrase::binary(Phrase::binary(NumberStyle(Sum)(2), '*', W), '-', Z))});
+    if (Each.adds()) {
+      addPlaneSite(Run, Each.Sum, {mirroredNear(Each, IsHalved)});
       continue;
     }
-    addPlaneSite(Run, Sum, {replaceExpression(Sum, Z)});
-    const std::string Written(Run.Files.text(Sum.span()));
-    Function.walk([&, Far = Sum](Node Part) {
-      const bool IsStored = Part.parent().is(Op::Assign) || Part.parent().is(Op::Var)
-                                ? Part.parent()[0] != Part || Part.parent().is(Op::Var)
-                                : Part.parent().is(Op::Call) || Part.parent().is(Op::List);
-      if (IsStored && Part.op() == Far[1].op() && Part.text() == Far[1].text() &&
-          distanceBetween(Part, Far[1]) == 0)
-        addPlaneSite(Run, Part, {replaceExpression(Part, Phrase::text(Written, Precedence::Sum))});
-    });
+    const Phrase Z = Phrase::of(Each.Sum[1]);
+    addPlaneSite(Run, Each.Sum, {replaceExpression(Each.Sum, Each.IsNegated ? Z.negated() : Z)});
+    findLoneZ(Run, Function, Each);
   }
 }
 
