@@ -206,7 +206,13 @@ ShaderMap::Group ShaderMap::namedWith(const Shader &Self, Node Mention) const {
   Flush();
   if (!InStatement.empty() && Rivals == 0)
     return InStatement;
-  return InFamily.empty() || llvm::is_contained(Around, InFamily.front()) ? Around : InFamily;
+  // The stages of one family may be loaded in any order.
+  const bool IsOnePipeline =
+      llvm::all_of(InFamily, [&](const Shader *Each) { return llvm::count(InFamily, Each) == 1; }) &&
+      llvm::all_of(Around,
+                   [&](const Shader *Each) { return Each == &Self || llvm::is_contained(InFamily, Each); });
+  return InFamily.empty() || (!IsOnePipeline && llvm::is_contained(Around, InFamily.front())) ? Around
+                                                                                              : InFamily;
 }
 
 ShaderMap::Group ShaderMap::neighboursOf(const Shader &Self) const {

@@ -86,8 +86,9 @@ static bool mayFollowProjection(const Flow &Values, TermId Id, const Action &Pla
                                    Planned.Why.Kind == Use::Position;
     const bool IsUnseenZ = Current.Kind == TermKind::Lane && Current.Lane == 2 &&
                            (From.Kind == SourceKind::Transform || !IsGiven);
-    const bool IsLoaded = Planned.Why.Kind == Use::Unprojection &&
-                          (From.Kind == SourceKind::Foreign || From.Name.ends_with(']'));
+    const bool IsLoaded = Planned.Why.Kind == Use::Unprojection
+                              ? From.Kind == SourceKind::Foreign || From.Name.ends_with(']')
+                              : From.Kind == SourceKind::Foreign && Planned.Why.Kind == Use::Comparison;
     if (IsUnseenZ || IsLoaded ||
         (IsShader && (From.Kind == SourceKind::Parameter || From.Kind == SourceKind::Foreign)))
       return true;

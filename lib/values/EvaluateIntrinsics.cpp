@@ -154,7 +154,8 @@ std::optional<Value> Evaluator::effectIntrinsic(Node Call, const Arguments &Give
                                                 const Value & /*Receiver*/) {
   const std::string_view Name = Call.text();
   const bool IsMethod = !Call[0].is(Op::Empty);
-  if (Name == "glReadPixels" && Given.size() == 7 && Call.argument(4).text() == "GL_DEPTH_COMPONENT") {
+  if (Name.ends_with("glReadPixels") && Given.size() == 7 &&
+      Call.argument(4).text() == "GL_DEPTH_COMPONENT") {
     const SourceId Id = Out.add(Source{.Kind = SourceKind::Fetch,
                                        .Name = Name,
                                        .Origin = Call,

@@ -25,7 +25,7 @@ static bool startsDepthLogic(Node Use) {
   if (!Use.is(Op::Name) && !Use.is(Op::Member) && !Use.is(Op::Call))
     return false;
   if (Name == "GL_DEPTH_COMPONENT")
-    return Use.parent().text() == "glReadPixels";
+    return Use.parent().text().ends_with("glReadPixels");
   if (Use.is(Op::Call) && mentions(Name, {"unproject", "inverse", "invert"}))
     return true;
   if (matrixHintsOf(Name) & (Projects | Unprojects))

@@ -168,6 +168,9 @@ std::vector<Node> DefaultFinder::defaultConstructions(const ApiTable &Table, con
   std::vector<Node> Found;
   for (const Node Built : Apis.constructionsOf(Table, Struct)) {
     const std::vector<Node> Arguments = argumentsOf(Built);
+    // `Desc{}.count` only looks a default up.
+    if (Built.parent().is(Op::Member) && !Struct.field(Built.parent().text()))
+      continue;
     if (Table.DefaultTags.empty()
             ? Arguments.empty()
             : Arguments.size() == 1 && llvm::is_contained(Table.DefaultTags, Arguments[0].text()))

@@ -156,6 +156,11 @@ void DepthRows::report() {
       Changes.emplace_back(Cell, replaceExpression(Cell, Writer.write(New)));
   }
 
+  // A crop matrix looks orthographic, but takes the z of a projection.
+  const bool Crops =
+      !IsPerspective && (hasWord(Whole.enclosing(Op::Function).text(), {"crop"}) ||
+                         hasWord(Whole.text(), {"crop"}) || hasWord(Whole.parent().text(), {"crop"}));
+  IsWritable &= !Crops;
   const bool FitsApi = IsHalved == (Run.Linked.clipRangeOf(Whole.unit()) == ClipRange::MinusOneToOne) ||
                        Run.Mode == Command::Check;
   Site Found{.Rule = "projection",
@@ -168,7 +173,11 @@ void DepthRows::report() {
              .Confidence = !IsWritable             ? Fix::None
                            : IsMeasured && FitsApi ? Fix::Exact
                                                    : Fix::Review};
-  if (Found.Confidence != Fix::Exact)
+  if (Crops)
+    std::tie(Found.Direction, Found.Advice) =
+        std::pair(Polarity::Unknown,
+                  "This follows a projection, so make it map the mirrored slice of clip z onto 0..1.");
+  else if (Found.Confidence != Fix::Exact)
     Found.Advice = !FitsApi ? "Check the edit: the matrix is made for another range of clip z than the "
                               "API's, so a correction may follow it."
                             : "Make the z row the w row less the old z row, unless its terms are taken from "
