@@ -84,6 +84,11 @@ void adviseHugePages([[maybe_unused]] void *Start, [[maybe_unused]] size_t Size)
 #endif
 }
 
+std::error_code waitForDisk(int File) {
+  const bool IsDone = ::fsync(File) == 0 || errno == EINVAL || errno == ENOTSUP;
+  return IsDone ? std::error_code() : std::error_code(errno, std::generic_category());
+}
+
 void stopProcess(int Id) { ::kill(Id, SIGKILL); }
 
 void limitMemory(unsigned Mebibytes) {

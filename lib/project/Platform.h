@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -42,6 +43,9 @@ template <typename T> void reserveHuge(std::vector<T> &Items, size_t Count) {
   Items.reserve(Count);
   adviseHugePages(Items.data(), Count * sizeof(T));
 }
+
+/// Waits until the disk holds what was written to an open file. A pipe or terminal needs no wait.
+std::error_code waitForDisk(int File);
 
 /// Ends a child at once.
 void stopProcess(int Id);

@@ -1,5 +1,6 @@
 #include "lib/source/Disk.h"
 
+#include "lib/project/Platform.h"
 #include "lib/source/Error.h"
 #include "lib/source/Paths.h"
 
@@ -49,8 +50,10 @@ void saveBytes(const std::string &Path, std::string_view Bytes) {
   if (!Problem) {
     llvm::raw_fd_ostream Out(File, /*shouldClose=*/false);
     (Out << Bytes).flush();
+    // A file that is renamed into place before the disk has it may be empty after a power cut.
+    Problem = Out.has_error() ? Out.error() : waitForDisk(File);
     const std::error_code OnClosing = llvm::sys::Process::SafelyCloseFileDescriptor(File);
-    Problem = Out.has_error() ? Out.error() : OnClosing;
+    Problem = Problem ? Problem : OnClosing;
     Out.clear_error();
   }
   if (Problem)
