@@ -75,9 +75,9 @@ std::vector<RuleGroup> ruleGroupsFor(const Program &Code) {
       Plain.push_back(&Each);
   // Those that tend to take longest start first.
   return {{findInShaders, std::move(Split.Shaders), /*SolvesShaders=*/true},
+          {findArithmetic, std::move(Split.Host)},
           {findProjectionsAndFormats, std::move(Plain)},
-          {findState},
-          {findArithmetic, std::move(Split.Host)}};
+          {findState}};
 }
 
 void runLastRules(Analysis &Run) {

@@ -177,7 +177,8 @@ ShaderMap::Group ShaderMap::namedWith(const Shader &Self, Node Mention) const {
       for (const auto &[Which, Each] : Loaded)
         Around.push_back(Each);
   };
-  size_t Rivals = 0;
+  size_t Rivals = 0, RunsOfFamily = 0;
+  bool WasInFamily = false;
   for (const auto &[Where, Other] : ByScope.at(scopeOf(Mention))) {
     // One name may mean the shader's version in each of several languages.
     const auto IsNearer = [&](const auto &Rival) {
@@ -188,6 +189,7 @@ ShaderMap::Group ShaderMap::namedWith(const Shader &Self, Node Mention) const {
                         llvm::any_of(ByScope.at(scopeOf(Mention)), IsNearer);
     if (IsTwin || Other->stage() == Stage::Compute)
       continue;
+    RunsOfFamily += !std::exchange(WasInFamily, Other->Family == Self.Family) && WasInFamily;
     if (!Loaded.empty() && Other->stage() <= Loaded.rbegin()->first) {
       Flush();
       Loaded.erase(Loaded.lower_bound(Other->stage()), Loaded.end());
@@ -206,11 +208,11 @@ ShaderMap::Group ShaderMap::namedWith(const Shader &Self, Node Mention) const {
   Flush();
   if (!InStatement.empty() && Rivals == 0)
     return InStatement;
-  // The stages of one family may be loaded in any order.
+  // Stages of one family that are loaded in a row may come in any order.
   const bool IsOnePipeline =
+      RunsOfFamily == 1 &&
       llvm::all_of(InFamily, [&](const Shader *Each) { return llvm::count(InFamily, Each) == 1; }) &&
-      llvm::all_of(Around,
-                   [&](const Shader *Each) { return Each == &Self || llvm::is_contained(InFamily, Each); });
+      llvm::all_of(Around, [&](const Shader *Each) { return Each->Family == Self.Family; });
   return InFamily.empty() || (!IsOnePipeline && llvm::is_contained(Around, InFamily.front())) ? Around
                                                                                               : InFamily;
 }
