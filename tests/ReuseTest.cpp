@@ -170,6 +170,21 @@ TEST(Reuse, AShaderThatLosesItsEvidenceTakesItFromTheOthers) {
             0U);
 }
 
+TEST(Reuse, ACompromiseEndsWithItsCause) {
+  const auto Vertex = [](const std::string &More) {
+    return "#version 330\n#include \"snap.glsl\"\nin vec3 corner;\nout vec4 other;\nvoid main() {\n"
+           "  gl_Position = snap(corner);\n" +
+           More + "}\n";
+  };
+  const std::string PlainCall = "  other = snap(corner.zyx);\n";
+  Evolving Project(FileMap{{"snap.glsl", "vec4 snap(vec3 p) { return vec4(floor(p.xy), 1.0, 1.0); }\n"},
+                           {"a.vert", Vertex(PlainCall)},
+                           {"b.vert", Vertex("")},
+                           {"c.vert", Vertex("")}});
+  ASSERT_EQ(Project.sitesIn("snap.glsl"), 0U);
+  EXPECT_GT(Project.edit("a.vert", PlainCall, "").sitesIn("snap.glsl"), 0U);
+}
+
 TEST(Reuse, FollowsAnIncludeWithAnOddName) {
   Evolving Project(
       FileMap{{"sky.chunk", "vec4 pin(vec4 p) { return p.xyww; }\n"},

@@ -55,7 +55,22 @@ private:
     return Values[Id].Origin && Values[Id].Origin.path() != Values.unitOf(Id).path();
   }
   bool isSensitive(uint64_t Name) const { return Out.Sensitive.contains(Name); }
-  void addEffect(TermId Id, uint64_t Effect) { Effects[&ownerOf(Id)].insert(Effect); }
+
+  /// Whether a term lies in a function for which its callers needed a compromise.
+  bool isContested(TermId Id) const {
+    const Node Function = Values[Id].Origin.enclosing(Op::Function);
+    return Function && (Solved.Plan.Agreed.Isolated.contains(Function.token()) ||
+                        llvm::any_of(Solved.Plan.Agreed.Unpromotable, [&](const auto &Value) {
+                          return Function.span().contains(Value.first);
+                        }));
+  }
+
+  void addEffect(TermId Id, uint64_t Effect) {
+    // There each call counts: one that needs no edit may be the whole cause of the compromise.
+    std::set<uint64_t> &Own = Effects[&ownerOf(Id)];
+    if (!Own.insert(Effect).second && isForeign(Id) && isContested(Id))
+      Own.insert(hashOf(Effect, ++Repeats[{&ownerOf(Id), Effect}]));
+  }
 
   void findSensitive() {
     for (const Source &From : Values.Sources) {
@@ -172,6 +187,7 @@ private:
   ShaderTies::File Host;
   std::vector<ShaderTies::File *> Owners; ///< By entry.
   std::map<ShaderTies::File *, std::set<uint64_t>> Effects;
+  std::map<std::pair<ShaderTies::File *, uint64_t>, uint32_t> Repeats;
 };
 
 } // namespace
