@@ -105,6 +105,12 @@ static bool mayFollowProjection(const Flow &Values, TermId Id, const Action &Pla
   return IsUnexplained || (Divides && Coefficients.size() >= 2);
 }
 
+bool squeezesOwnRange(const Flow &Values, TermId Id, const Action &Planned) {
+  const Source &From = Values.Sources[Planned.Why.From];
+  return Planned.Why.Kind == Use::ShadowReference && Planned.Core == Step::Rewrite && From.IsClip &&
+         From.Range == ClipRange::ZeroToOne && Values.unitOf(Id).info().Lang == Language::Glsl;
+}
+
 /// The far plane is at w under either range.
 bool Doubts::restsOnClipRange(TermId Id, const Action &Planned) const {
   return (Planned.Why.Kind == Use::Position || Planned.Why.Kind == Use::Unprojection) &&
@@ -128,6 +134,8 @@ std::string Doubts::about(TermId Id, const Action &Planned) const {
   if (Unstretches && Linked.apiOf(Values.unitOf(Id)) != ApiFamily::OpenGl &&
       Linked.apiOf(Values.unitOf(Id)) != ApiFamily::Unknown)
     return "it is right if the projection was made for -1..1, which this API does not use";
+  if (squeezesOwnRange(Values, Id, Planned))
+    return "it is right if clip z runs from 0 to 1 here, and this looks like a remap from OpenGL's -1..1";
   if (Values.Common.HasUnboundShadowMap && From.Kind == SourceKind::Varying && Planned.From == Form::Depth &&
       Planned.To == Form::Plain && isShadowName(fileNameOf(Values[Id].Origin.path())))
     return "it is right unless this colour is read as a shadow map, which must stay mirrored";

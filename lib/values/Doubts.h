@@ -26,4 +26,7 @@ private:
   std::set<Variable> Varying; ///< They hold depth in one #if branch, and something else in another.
 };
 
+/// Whether GLSL rescales a projected z for a shadow map, although it is taken to run from 0 to 1 already.
+bool squeezesOwnRange(const Flow &Values, TermId Id, const Action &Planned);
+
 } // namespace revz

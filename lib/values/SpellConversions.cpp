@@ -188,11 +188,8 @@ void Speller::convertLane(TermId Id, const Action &Planned, Spelling &Out) const
   };
   const double Slope = IsFar ? 0 : slopeOf(Planned.To) / slopeOf(Planned.From);
   const Phrase Scaled = Phrase::binary(Phrase::of(At), '*', Vector(1, Slope));
-  convertWhole(
-      At,
-      IsFar ? Scaled
-            : Phrase::binary(Scaled, '+', Vector(0, offsetOf(Planned.To) - Slope * offsetOf(Planned.From))),
-      Out);
+  const double Offset = IsFar ? 0 : offsetOf(Planned.To) - Slope * offsetOf(Planned.From);
+  convertWhole(At, Offset == 0 ? Scaled : Phrase::binary(Scaled, '+', Vector(0, Offset)), Out);
 }
 
 } // namespace revz

@@ -4,6 +4,7 @@
 #include "lib/flow/Syntax.h"
 #include "lib/source/Words.h"
 #include "lib/values/Phrase.h"
+#include "lib/values/Types.h"
 #include "rules/state/Comparison.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -224,7 +225,9 @@ void SiteWriter::wrap(std::optional<Edit> Change) {
   const bool IsAddress = Value.parent().is(Op::Unary, "&") || Declaration.has(Pointer) ||
                          Code.typeOf(Value).ends_with(']') || Value.is(Op::List) || Value.is(Op::Unknown);
   const bool TakesAddress = Place.Sink->Place.text().ends_with("fv") && Value == Place.Sink->Value;
-  if (Result.Edits.empty() && Change && !IsAddress && !TakesAddress && !Value.has(Inexact)) {
+  const Node Variable = Value.parent().is(Op::Var) ? Value.parent() : Node();
+  const bool IsVector = shapeOf(baseName(Variable.detail())).Width > 1;
+  if (Result.Edits.empty() && Change && !IsAddress && !IsVector && !TakesAddress && !Value.has(Inexact)) {
     Result.Edits = {std::move(*Change)};
     Result.Confidence = Fix::Exact;
   }

@@ -1,5 +1,6 @@
 #include "lib/source/Words.h"
 #include "lib/values/Carriers.h"
+#include "lib/values/Doubts.h"
 #include "lib/values/Sampler.h"
 #include "rules/values/ValueRules.h"
 
@@ -106,7 +107,9 @@ void findRawDepthCompares(Analysis &Run) {
   }
   for (const Change *Found : Solved.changesFor(Use::ShadowReference))
     Run.Sites.push_back(Solved.site(
-        *Found, "raw-depth-compare", Polarity::Unknown,
+        *Found,
+        squeezesOwnRange(Solved.Values, Found->Term, Found->Planned) ? "clip-range" : "raw-depth-compare",
+        Polarity::Unknown,
         "a comparison sampler tests this value against a shadow map, which reverse-Z turns into 1 - d"));
 }
 
