@@ -74,6 +74,15 @@ TEST(StaleBinary, KnowsSpirvByWhatItHoldsAndRebuildsIt) {
   }
 }
 
+TEST(StaleBinary, TakesNoPartOfALongerNameForAnIdentifier) {
+  const std::string Lookalike = "// Frames, frames, viewProjections and directions\n" + Plain;
+  const Sandbox Project({{"src/sky.vert", Sky}, {"src/mesh.vert", Lookalike}, {"out/keep", ""}});
+  ASSERT_EQ(Project.shell("glslangValidator -V src/sky.vert -o out/0.spv").Status, 0);
+  const ShaderIncludes Shaders{{"src/mesh.vert", {}}, {"src/sky.vert", {}}};
+  EXPECT_EQ(staleAfter("src/mesh.vert", Shaders, Project.files()), Commands());
+  EXPECT_TRUE(staleAfter("src/sky.vert", Shaders, Project.files()).contains("out/0.spv"));
+}
+
 TEST(StaleBinary, GoesByNameStageAndFolder) {
   const std::string Hlsl = "float4 main() : SV_Target { return 0; }";
   const ShaderIncludes Shaders{{"a/FogPS.hlsl", {"depth.hlsli"}}, {"a/FogVS.hlsl", {}}, {"b/FogPS.hlsl", {}}};

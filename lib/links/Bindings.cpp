@@ -80,6 +80,12 @@ static bool describeOnePipeline(const Program &Code, Node First, Node Second) {
   return Filled(First) == Filled(Second);
 }
 
+const std::vector<SlotWrite> &Bindings::writesIn(const Unit &Host) {
+  if (!ReturnedTypes)
+    ReturnedTypes = returnedImageTypes(Code);
+  return cached(Writes, &Host, [&] { return slotWritesIn(Code, Host, *ReturnedTypes); });
+}
+
 /// Slot numbers repeat from pass to pass, so the writes nearest to where the shader is loaded count.
 Bindings::Candidates Bindings::bySlot(Node Resource, int Slot) {
   const std::vector<Node> &Mentions = Shaders.mentionsOf(Resource.unit());
@@ -89,7 +95,7 @@ Bindings::Candidates Bindings::bySlot(Node Resource, int Slot) {
     const bool LoadsShader = llvm::any_of(Mentions, [&](Node Mention) { return &Mention.unit() == Host; });
     if (!LoadsShader && !suggestsDepth(Resource.text()))
       continue;
-    for (const SlotWrite &Write : cached(Writes, Host, [&] { return slotWritesIn(Code, *Host); })) {
+    for (const SlotWrite &Write : writesIn(*Host)) {
       if (Write.Slot != Slot)
         continue;
       if (llvm::any_of(Mentions,

@@ -31,6 +31,7 @@ private:
   void add(Candidates &Found, const Aliases &Texture);
   Candidates byName(Node Resource);
   Candidates byGlState(Node Resource, int Unit);
+  const std::vector<SlotWrite> &writesIn(const Unit &Host);
   Candidates bySlot(Node Resource, int Slot);
   Candidates byNamesake(Node Resource);
   Binding judge(Node Resource, const Candidates &Found);
@@ -43,6 +44,7 @@ private:
   Uniforms &Values;
   Textures Made;
   std::unordered_map<Node, std::vector<GlDraw>> Draws;
+  std::optional<std::vector<Node>> ReturnedTypes;
   std::unordered_map<const Unit *, std::vector<SlotWrite>> Writes;
   std::unordered_map<const Unit *, std::multimap<std::string, Node>> DepthNamed;
   std::unordered_map<const Unit *, bool> ExposesDepth;

@@ -86,6 +86,8 @@ HostPrograms::HostPrograms(std::span<const Unit> Units) {
 
   for (File &Each : Files) {
     Each.Programs.resize(count());
+    for (const Unit *Code : Each.Units)
+      ByProgram.add(Code, Each.Programs);
     std::string_view Folder = Each.Path;
     do {
       Folder = folderOf(Folder);
@@ -199,14 +201,6 @@ const ProgramSet &HostPrograms::at(std::string_view Path) const {
       return Found->second;
   }
   return Nothing;
-}
-
-std::vector<const Unit *> HostPrograms::unitsOf(const ProgramSet &Programs) const {
-  std::vector<const Unit *> Units;
-  for (const File &Each : Files)
-    if (Each.Programs.anyCommon(Programs))
-      Units.insert(Units.end(), Each.Units.begin(), Each.Units.end());
-  return Units;
 }
 
 std::vector<const HostPrograms::File *> HostPrograms::includedBy(std::string_view Path) const {

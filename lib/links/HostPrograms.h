@@ -1,13 +1,9 @@
 #pragma once
 
 #include "lib/flow/Graph.h"
-
-#include <llvm/ADT/BitVector.h>
+#include "lib/links/ProgramIndex.h"
 
 namespace revz {
-
-/// A bit for each program of the repository.
-using ProgramSet = llvm::BitVector;
 
 /// Splits the host files into programs without a build system. A program is a `main`, or a folder of
 /// sources that nothing else needs, with the headers that it includes and the sources that implement them.
@@ -31,7 +27,7 @@ public:
   const File *find(std::string_view Path) const;
   /// The programs of a host file. For any other file, those of the host files nearest to it.
   const ProgramSet &at(std::string_view Path) const;
-  std::vector<const Unit *> unitsOf(const ProgramSet &Programs) const;
+  std::vector<const Unit *> unitsOf(const ProgramSet &Programs) const { return ByProgram.in(Programs); }
   /// Path and the files that it includes, directly or not.
   std::vector<const File *> includedBy(std::string_view Path) const;
 
@@ -46,6 +42,7 @@ private:
   std::vector<std::vector<size_t>> Includes;
   std::unordered_map<std::string_view, size_t> ByPath;
   std::unordered_map<std::string_view, ProgramSet> ByFolder;
+  ProgramIndex<const Unit *> ByProgram;
   std::vector<bool> WithEntry;
   ProgramSet Nothing;
 };

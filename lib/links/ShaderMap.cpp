@@ -66,9 +66,12 @@ ShaderMap::ShaderMap(const Program &Code, const HostPrograms &Hosts) : Hosts(Hos
     std::ranges::sort(Mentions, {}, [](const auto &Mention) {
       return std::pair(Mention.first.data().Whole.Begin, Mention.second->Path);
     });
-  for (auto &[Key, Each] : Shaders)
+  for (auto &[Key, Each] : Shaders) {
     if (Each.Programs.none())
       Each.Programs = Hosts.at(Each.Path);
+    for (const Unit *Variant : Each.Units)
+      Index.add(Variant, Each.Programs);
+  }
 }
 
 void ShaderMap::findFileMentions() {
@@ -114,16 +117,19 @@ void ShaderMap::findFileMentions() {
 /// Several files may tie, as a shader's GLSL and HLSL versions do.
 void ShaderMap::mention(Node Where, std::string_view Spelling, const std::vector<Shader *> &Candidates) {
   const std::string Path = normalPath(Spelling);
-  const auto Fit = [&](const Shader *Each) {
-    return std::tuple(sharedTail(Path, Each->Path), sharedFolders(Where.path(), Each->Path),
-                      sharedTail(Where.path(), Each->Path));
-  };
   std::tuple Best(0, 0, 0);
-  for (const Shader *Each : Candidates)
-    Best = std::max(Best, Fit(Each));
-  for (Shader *Each : Candidates)
-    if (Fit(Each) == Best)
-      record(Where, *Each);
+  std::vector<Shader *> Fitting;
+  for (Shader *Each : Candidates) {
+    const std::tuple Fit(sharedTail(Path, Each->Path), sharedFolders(Where.path(), Each->Path),
+                         sharedTail(Where.path(), Each->Path));
+    if (Fit > Best)
+      Fitting.clear();
+    if (Fit >= Best)
+      Fitting.push_back(Each);
+    Best = std::max(Best, Fit);
+  }
+  for (Shader *Each : Fitting)
+    record(Where, *Each);
 }
 
 void ShaderMap::findLabelMentions(const Program &Code) {
@@ -161,9 +167,7 @@ const std::vector<const Unit *> &ShaderMap::shadersOf(const ProgramSet &Programs
   const std::lock_guard Lock(Filling);
   const auto [Entry, IsNew] = ByPrograms.try_emplace(llvm::to_vector(Programs.set_bits()));
   if (IsNew)
-    for (const auto &[Key, Each] : Shaders)
-      if (Each.Programs.anyCommon(Programs) || Hosts.count() == 0)
-        Entry->second.insert(Entry->second.end(), Each.Units.begin(), Each.Units.end());
+    Entry->second = Hosts.count() == 0 ? Index.all() : Index.in(Programs);
   return Entry->second;
 }
 

@@ -4,6 +4,7 @@
 #include "lib/links/Access.h"
 #include "lib/source/Words.h"
 
+#include <algorithm>
 #include <cmath>
 #include <llvm/ADT/StringRef.h>
 
@@ -109,7 +110,14 @@ static void addListedWrites(const Program &Code, Node Describer, const Unit &Hos
 
 static bool isReturned(Node Element) { return Element.parent().parent().is(Op::Return); }
 
-std::vector<SlotWrite> slotWritesIn(const Program &Code, const Unit &Host) {
+std::vector<Node> returnedImageTypes(const Program &Code) {
+  std::vector<Node> Found;
+  for (const std::string_view Name : ImageDescriptorTypes)
+    std::ranges::copy_if(Code.named(Name), std::back_inserter(Found), isReturned);
+  return Found;
+}
+
+std::vector<SlotWrite> slotWritesIn(const Program &Code, const Unit &Host, std::span<const Node> Returned) {
   std::vector<SlotWrite> Writes;
   const auto Add = [&](const std::optional<SlotWrite> &Write) {
     if (Write)
@@ -119,8 +127,8 @@ std::vector<SlotWrite> slotWritesIn(const Program &Code, const Unit &Host) {
     for (const Node Type : Host.named(Name))
       if (!isReturned(Type))
         Add(positionalWrite(Code, Type.parent()));
-    for (const Node Type : Code.named(Name))
-      if (isReturned(Type))
+    for (const Node Type : Returned)
+      if (Type.text() == Name)
         addListedWrites(Code, functionAround(Type), Host, Writes);
   }
   for (const Node Field : Host.named("pImageInfo"))

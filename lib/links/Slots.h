@@ -11,7 +11,10 @@ struct SlotWrite {
   Node Texture;
 };
 
-std::vector<SlotWrite> slotWritesIn(const Program &Code, const Unit &Host);
+/// The image descriptor types in what the project's helpers return.
+std::vector<Node> returnedImageTypes(const Program &Code);
+/// Returned is the result of returnedImageTypes, which is the same for every Host.
+std::vector<SlotWrite> slotWritesIn(const Program &Code, const Unit &Host, std::span<const Node> Returned);
 
 /// The number in a shader resource's `binding` or `register`.
 std::optional<int> slotOf(Node Resource);

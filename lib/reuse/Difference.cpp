@@ -2,9 +2,9 @@
 
 #include "lib/flow/Search.h"
 #include "lib/flow/Syntax.h"
-#include "lib/flow/program/NameIndex.h"
 #include "lib/reuse/Declarations.h"
 #include "lib/source/Hash.h"
+#include "lib/source/Words.h"
 
 #include <deque>
 #include <llvm/ADT/STLExtras.h>

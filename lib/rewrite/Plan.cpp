@@ -46,7 +46,7 @@ void chooseTasks(std::vector<Task> &Tasks, Fix Least, Sources &Files, const Obje
 
 /// An edit within a site may move the site's first byte, but not the site.
 static uint32_t newStart(const Span &Where, const EditedText &Edited) {
-  for (const EditedText::Origin &From : Edited.Origins)
+  for (const EditedText::Origin &From : Edited.originsAround(Where.Begin))
     if (!From.Verbatim && From.Begin == Where.Begin && From.Begin < From.End && From.End <= Where.End)
       return From.NewBegin;
   return Edited.newOffset(Where.Begin);

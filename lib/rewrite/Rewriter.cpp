@@ -141,7 +141,8 @@ private:
   void remember(const Span &Range, bool Verbatim) {
     const auto Encloses = [&](const Edit *Outer) { return Outer->Where.contains(Range); };
     if (Range.Path == Current && std::ranges::all_of(Open, Encloses))
-      Out.Origins.push_back({Range.Begin, Range.End, static_cast<uint32_t>(Out.Text.size()), Verbatim});
+      Out.Origins.push_back({Range.Begin, Range.End, static_cast<uint32_t>(Out.Text.size()), Verbatim,
+                             Open.empty() ? Range.End : Open.front()->Where.End});
   }
 
   Sources &Files;
@@ -177,9 +178,17 @@ std::vector<Span> movedText(const std::vector<Edit> &Edits) {
 
 } // namespace
 
+std::span<const EditedText::Origin> EditedText::originsAround(uint32_t OldOffset) const {
+  const auto First = std::ranges::upper_bound(Origins, OldOffset, {}, &Origin::OutermostEnd);
+  if (First == Origins.end())
+    return {};
+  return {First, std::ranges::upper_bound(Origins, First->OutermostEnd, {}, &Origin::OutermostEnd)};
+}
+
 uint32_t EditedText::newOffset(uint32_t OldOffset) const {
   // Inner pieces are recorded after the edit that holds them.
-  for (auto It = Origins.rbegin(); It != Origins.rend(); ++It)
+  const std::span<const Origin> Around = originsAround(OldOffset);
+  for (auto It = Around.rbegin(); It != Around.rend(); ++It)
     if (It->Begin <= OldOffset && OldOffset < It->End)
       return It->NewBegin + (It->Verbatim ? OldOffset - It->Begin : 0);
   return Text.size();

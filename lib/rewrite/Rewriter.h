@@ -4,6 +4,7 @@
 #include "lib/source/SourceFile.h"
 
 #include <map>
+#include <span>
 
 namespace revz {
 
@@ -14,11 +15,14 @@ struct EditedText {
     uint32_t End = 0;
     uint32_t NewBegin = 0;
     bool Verbatim = false;
+    uint32_t OutermostEnd = 0; ///< Of the outermost edit around it, else its own. It never falls.
   };
 
   std::string Text;
   std::vector<Origin> Origins;
 
+  /// The origin that holds an old byte, with those that nest in it.
+  std::span<const Origin> originsAround(uint32_t OldOffset) const;
   /// Where an old byte went. For a replaced byte, where its replacement starts.
   uint32_t newOffset(uint32_t OldOffset) const;
 };

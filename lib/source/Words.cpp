@@ -55,4 +55,15 @@ bool mentions(std::string_view Name, std::initializer_list<std::string_view> Par
   return false;
 }
 
+void eachIdentifier(std::string_view Text, llvm::function_ref<void(std::string_view)> Visit) {
+  size_t Start = 0;
+  for (size_t At = 0; At <= Text.size(); ++At) {
+    if (At < Text.size() && (llvm::isAlnum(Text[At]) || Text[At] == '_'))
+      continue;
+    if (At > Start)
+      Visit(Text.substr(Start, At - Start));
+    Start = At + 1;
+  }
+}
+
 } // namespace revz

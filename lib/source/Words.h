@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ bool hasWord(std::string_view Name, std::initializer_list<std::string_view> Want
 
 /// Whether Name holds one of the lower-case Parts anywhere, in any letter case.
 bool mentions(std::string_view Name, std::initializer_list<std::string_view> Parts);
+
+/// Calls Visit with each run of letters, digits and underscores.
+void eachIdentifier(std::string_view Text, llvm::function_ref<void(std::string_view)> Visit);
 
 inline bool isOneOf(std::string_view Name, std::initializer_list<std::string_view> Choices) {
   return std::ranges::find(Choices, Name) != Choices.end();

@@ -255,12 +255,13 @@ void Tracer::traceHost() {
 }
 
 void traceValues(const Program &Code, const UnitList &Units, PipelineOf Pipeline, Flow &Out) {
-  // Growing by steps would copy hundreds of megabytes for a large engine.
-  constexpr size_t TermsPerNode = 8;
+  // Growing by steps would copy hundreds of megabytes for a large engine. A system may refuse one
+  // request for more than it has, even if little of it would be used.
+  constexpr size_t TermsPerNode = 8, MostTerms = (size_t{1} << 30) / sizeof(Term);
   size_t Nodes = 0;
   for (const Unit *Each : Units)
     Nodes += Each->root().id();
-  reserveHuge(Out.Terms, TermsPerNode * Nodes);
+  reserveHuge(Out.Terms, std::min(TermsPerNode * Nodes, MostTerms));
   Tracer Run(Code, Units, Pipeline, Out);
   Run.traceShaders();
   Run.forgetFollowedCalls();

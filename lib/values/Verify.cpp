@@ -82,7 +82,7 @@ struct Version {
 class Verifier {
 public:
   Verifier(const Solution &Solved, const Links &Linked, Version &Old, Version &New)
-      : Linked(Linked), Old(Old), New(New) {
+      : Linked(Linked), Old(Old), New(New), InView(Old.Sources.begin(), Old.Sources.end()) {
     const std::vector<SourceKey> Keys = keysOfSources(Solved.Values);
     for (const auto &[Key, From] : llvm::zip(Keys, Solved.Values.Sources))
       if (From.matters() || From.AdaptingLanes)
@@ -97,6 +97,7 @@ private:
 
   const Links &Linked;
   Version &Old, &New;
+  std::set<SourceKey> InView;
   std::map<SourceKey, const Source *> Roles;
 };
 
@@ -133,7 +134,6 @@ bool Verifier::agrees(const Entry &Start) const {
   if (!New.Entries.contains(Key))
     return false;
   // With fewer files in view, host calls may resolve otherwise. The evidence then does not carry over.
-  const std::set<SourceKey> InView(Old.Sources.begin(), Old.Sources.end());
   for (auto Role = Roles.lower_bound({Key, {}, 0}); Role != Roles.end() && std::get<0>(Role->first) == Key;
        ++Role)
     if (!InView.contains(Role->first))

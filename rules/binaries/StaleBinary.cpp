@@ -5,8 +5,10 @@
 #include "lib/source/Words.h"
 #include "rules/binaries/Rebuild.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 
 namespace revz {
 
@@ -52,8 +54,17 @@ public:
                          : Included != Includes.end() ? *Included
                                                       : ""});
       SourceFolders.insert(folderOf(Path));
-      if (!Shaders.back().Change.empty())
-        Affected.push_back(Shaders.back());
+    }
+    for (const Shader &Each : Shaders) {
+      Everything.push_back(&Each);
+      if (!Each.Change.empty())
+        Affected.push_back(&Each);
+      ByFileName[fileNameOf(Each.Path)].push_back(&Each);
+      BySubject[Each.Subject].push_back(&Each);
+      std::string_view Folder = Each.Path;
+      do
+        Within[Folder = folderOf(Folder)].push_back(&Each);
+      while (!Folder.empty());
     }
   }
 
@@ -63,13 +74,18 @@ public:
     if (Affected.empty() || !(isBinaryName(Path) || mayBeGenerated(Path, Subject)))
       return std::nullopt;
     const std::optional<CompiledShader> Binary = readCompiledShader(*Files.read(Path));
-    const auto RankOf = [&](const Shader &Each) { return rank(*Binary, Subject, Each); };
     if (!Binary)
       return std::nullopt;
-    const Shader &Source = *std::ranges::max_element(Affected, {}, RankOf);
-    const Rank Best = RankOf(Source);
+    const auto RankOf = [&](const Shader *Each) { return rank(*Binary, Subject, *Each); };
+    const Group Rivals = candidatesFor(*Binary, Subject);
+    Group Changing = Rivals;
+    std::erase_if(Changing, [](const Shader *Each) { return Each->Change.empty(); });
+    if (Changing.empty())
+      return std::nullopt;
+    const Shader &Source = **std::ranges::max_element(Changing, {}, RankOf);
+    const Rank Best = RankOf(&Source);
     if (std::get<Match>(Best) == Match::None ||
-        llvm::any_of(Shaders, [&](const Shader &Each) { return RankOf(Each) > Best; }))
+        llvm::any_of(Rivals, [&](const Shader *Each) { return RankOf(Each) > Best; }))
       return std::nullopt;
     return Site{
         .Rule = "stale-binary",
@@ -87,10 +103,23 @@ public:
 
 private:
   using Rank = std::tuple<Match, int, size_t, size_t, bool>;
+  using Group = std::vector<const Shader *>;
+
+  /// All shaders that may rank highest. Only a binary whose name and place tell little is held against each.
+  Group candidatesFor(const CompiledShader &Binary, const std::string &Subject) const {
+    const bool IsAmongSources = SourceFolders.contains(folderOf(Binary.Path));
+    Group Found = IsAmongSources ? Within.lookup(folderOf(Binary.Path)) : BySubject.lookup(Subject);
+    llvm::append_range(Found, ByFileName.lookup(fileNameOf(normalPath(Binary.Origin.SourceFile))));
+    llvm::sort(Found);
+    const auto IsNamed = [&](const Shader *Each) {
+      return match(Binary, Subject, *Each) >= Match::SameSubject;
+    };
+    return IsAmongSources || llvm::any_of(Found, IsNamed) ? Found : Everything;
+  }
 
   bool mayBeGenerated(const std::string &Path, const std::string &Subject) const {
-    const auto IsNamedAlike = [&](const Shader &Each) {
-      return Each.Subject.empty() ? Subject.empty() : Subject.starts_with(Each.Subject);
+    const auto IsNamedAlike = [&](const Shader *Each) {
+      return Each->Subject.empty() ? Subject.empty() : Subject.starts_with(Each->Subject);
     };
     return isHeaderName(Path) && (llvm::any_of(Affected, IsNamedAlike) ||
                                   llvm::StringRef(Files.read(Path)->text()).contains("0x07230203"));
@@ -140,18 +169,25 @@ private:
 
   bool holdsAll(const Shader &Source, const std::vector<std::string> &Names) const {
     return llvm::all_of(Names, [&](const std::string &Name) {
-      const auto Holds = [&](const std::string &Path) {
-        const SourceFile *File = Files.read(Path);
-        return File && File->text().find(Name) != std::string::npos;
-      };
+      const auto Holds = [&](const std::string &Path) { return identifiersIn(Path).contains(Name); };
       return Holds(Source.Path) || llvm::any_of(Source.Includes, Holds);
     });
   }
 
+  const llvm::DenseSet<llvm::StringRef> &identifiersIn(const std::string &Path) const {
+    const auto [Entry, IsNew] = Identifiers.try_emplace(Path);
+    llvm::DenseSet<llvm::StringRef> &Found = Entry->second;
+    if (const SourceFile *File = IsNew ? Files.read(Path) : nullptr)
+      eachIdentifier(File->text(), [&](std::string_view Name) { Found.insert(Name); });
+    return Found;
+  }
+
   Sources &Files;
   std::vector<Shader> Shaders;
-  std::vector<Shader> Affected;
+  Group Everything, Affected;
+  llvm::StringMap<Group> ByFileName, BySubject, Within;
   std::set<std::string_view> SourceFolders;
+  mutable llvm::StringMap<llvm::DenseSet<llvm::StringRef>> Identifiers; ///< By path.
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "lib/source/Paths.h"
 
 #include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace revz {
 
@@ -31,16 +32,31 @@ static std::string_view namespaceOf(Node Function) {
   return baseName(Scope ? Scope.detail() : Function.enclosing(Op::Namespace).text());
 }
 
+const Nodes &Resolver::overloadsBeside(Node Function) {
+  static const Nodes None;
+  // A thousand classes may have a method of one name, so these are sorted out once.
+  const Nodes &Namesakes = declarationsNamed(Function, Function.text());
+  const NodeGroups &Groups = ByOwner.get(&Namesakes, [&] {
+    NodeGroups Sorted;
+    for (const Node Other : Namesakes)
+      if (Other.is(Op::Function))
+        Sorted[ownerOf(Other)].push_back(Other);
+    return Sorted;
+  });
+  const auto Own = Groups.find(ownerOf(Function));
+  return Own == Groups.end() ? None : Own->second;
+}
+
 const Nodes &Resolver::definitionsOf(Node Function) {
   return Definitions.get(Function, [&]() -> Nodes {
     if (hasBody(Function))
       return {Function};
     const Node Owner = ownerOf(Function);
-    return bestOf(declarationsNamed(Function, Function.text()), [&](Node Other) {
-      if (!Other.is(Op::Function) || !hasBody(Other))
+    return bestOf(overloadsBeside(Function), [&](Node Other) {
+      if (!hasBody(Other))
         return 0;
       const int Match = signatureMatch(Function, Other);
-      if (Match == 0 || ownerOf(Other) != Owner || (!Owner && namespaceOf(Other) != namespaceOf(Function)))
+      if (Match == 0 || (!Owner && namespaceOf(Other) != namespaceOf(Function)))
         return 0;
       if (Owner || Files.includes(Other.unit(), Function.unit()))
         return Match * 2 * Visibility::Included + Visibility::Included;
@@ -55,9 +71,8 @@ const Nodes &Resolver::prototypesOf(Node Function) {
   return Prototypes.get(Function, [&] {
     Nodes Found;
     if (Function.is(Op::Function))
-      for (const Node Other : declarationsNamed(Function, Function.text()))
-        if (Other.is(Op::Function) && !hasBody(Other) && ownerOf(Other) == ownerOf(Function) &&
-            std::ranges::count(definitionsOf(Other), Function))
+      for (const Node Other : overloadsBeside(Function))
+        if (!hasBody(Other) && std::ranges::count(definitionsOf(Other), Function))
           Found.push_back(Other);
     return Found;
   });
@@ -96,7 +111,7 @@ int Resolver::fitness(Node Function, const Nodes &Arguments) {
       continue;
     if (baseName(Given.Spelling) == baseName(Wanted.Spelling))
       Points += 2;
-    else if (Given.Declaration && derivesFrom(Given.Declaration, Wanted.Declaration))
+    else if (Given.Declaration && llvm::is_contained(ancestorsOf(Given.Declaration), Wanted.Declaration))
       Points += 1;
     else if (isNumberType(Given.Spelling) != isNumberType(Wanted.Spelling))
       Points -= 2;
@@ -130,12 +145,21 @@ const Nodes &Resolver::overloadsOf(Node Call) {
 }
 
 Nodes Resolver::overridesOf(Node Method, Node Record) {
+  if (!Record || Method.has(Static))
+    return {};
+  const Nodes &Namesakes = declarationsNamed(Method, Method.text());
+  const NodeGroups &Overrides = ByBase.get(&Namesakes, [&] {
+    NodeGroups Groups;
+    for (const Node Other : Namesakes)
+      if (Other.is(Op::Function) && hasBody(Other))
+        for (const Node Base : ancestorsOf(ownerOf(Other)))
+          Groups[Base].push_back(Other);
+    return Groups;
+  });
   Nodes Found;
-  if (Record && !Method.has(Static))
-    for (const Node Other : declarationsNamed(Method, Method.text()))
-      if (Other.is(Op::Function) && hasBody(Other) && signatureMatch(Method, Other) == 2 &&
-          derivesFrom(ownerOf(Other), Record))
-        Found.push_back(Other);
+  if (const auto Derived = Overrides.find(Record); Derived != Overrides.end())
+    std::ranges::copy_if(Derived->second, std::back_inserter(Found),
+                         [&](Node Other) { return signatureMatch(Method, Other) == 2; });
   return Found;
 }
 
@@ -197,19 +221,45 @@ void Resolver::collectCallsThrough(Node Expression, int Depth, Nodes &Calls) {
   }
 }
 
+/// The calls that spell a function's name, or go through a variable that holds something of that name.
+Nodes Resolver::callsByNameOf(Node Function) {
+  Nodes Calls;
+  for (const Node Use : namedNear(Function, Function.text())) {
+    if (Use.is(Op::Call))
+      Calls.push_back(Use);
+    else if (Use.is(Op::Name) && !declarationOf(Use))
+      collectCallsThrough(Use, 0, Calls);
+  }
+  return Calls;
+}
+
+/// The calls of one name are sorted out once for all the functions that have it. Null while that is under
+/// way.
+const Resolver::NodeGroups *Resolver::hostCallsByCallee(Node Function) {
+  return ByCallee
+      .get(Function.text(),
+           [&] {
+             auto Groups = std::make_unique<NodeGroups>();
+             for (const Node Call : callsByNameOf(Function))
+               for (const Node Callee : calleesOf(Call))
+                 (*Groups)[Callee].push_back(Call);
+             return Groups;
+           })
+      .get();
+}
+
 Nodes Resolver::findCallers(Node Function, const Nodes &Bodies) {
   Nodes Calls;
   if (Function.is(Op::Lambda)) {
     collectCallsThrough(Function, 0, Calls);
   } else if (Function.text() == ownerOf(Function).text() && !Function.unit().isShader()) {
     Calls = constructionsOf(Function.text());
+  } else if (const NodeGroups *Groups = Function.unit().isShader() ? nullptr : hostCallsByCallee(Function)) {
+    for (const Node Body : Bodies)
+      if (const auto Own = Groups->find(Body); Own != Groups->end())
+        llvm::append_range(Calls, Own->second);
   } else {
-    for (const Node Use : namedNear(Function, Function.text())) {
-      if (Use.is(Op::Call))
-        Calls.push_back(Use);
-      else if (Use.is(Op::Name) && !declarationOf(Use))
-        collectCallsThrough(Use, 0, Calls);
-    }
+    Calls = callsByNameOf(Function);
   }
   std::erase_if(Calls, [&](Node Call) {
     return std::ranges::find_first_of(calleesOf(Call), Bodies) == calleesOf(Call).end();

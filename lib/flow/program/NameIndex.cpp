@@ -1,27 +1,16 @@
 #include "lib/flow/program/NameIndex.h"
 
 #include "lib/source/Hash.h"
+#include "lib/source/Words.h"
 
 #include <algorithm>
 #include <bit>
-#include <llvm/ADT/StringExtras.h>
 
 namespace revz {
 
 static constexpr uint32_t NoEntry = UINT32_MAX;
 
 static uint32_t shortHashOf(std::string_view Text) { return static_cast<uint32_t>(hashOf(Text)); }
-
-void eachIdentifier(std::string_view Type, llvm::function_ref<void(std::string_view)> Visit) {
-  size_t Start = 0;
-  for (size_t At = 0; At <= Type.size(); ++At) {
-    if (At < Type.size() && (llvm::isAlnum(Type[At]) || Type[At] == '_'))
-      continue;
-    if (At > Start)
-      Visit(Type.substr(Start, At - Start));
-    Start = At + 1;
-  }
-}
 
 static bool holdsIdentifier(std::string_view Type, std::string_view Name) {
   bool Found = false;

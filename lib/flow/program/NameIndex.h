@@ -4,12 +4,8 @@
 #include "lib/flow/program/Memo.h"
 
 #include <future>
-#include <llvm/ADT/STLFunctionalExtras.h>
 
 namespace revz {
-
-/// Calls Visit with each identifier in the spelling of a type.
-void eachIdentifier(std::string_view Type, llvm::function_ref<void(std::string_view)> Visit);
 
 /// Finds the nodes of host units by name.
 class NameIndex {

@@ -65,6 +65,7 @@ public:
 
 private:
   enum class Want : uint8_t { Value, Type };
+  using NodeGroups = std::unordered_map<Node, Nodes>;
 
   // Scopes.cpp
   /// The nodes with this text in a shader's unit, or else in all host units.
@@ -82,7 +83,7 @@ private:
   Node canonical(Node Declaration);
   Node firstDeclarationOf(Node Global);
   const Nodes &basesOf(Node Record);
-  bool derivesFrom(Node Record, Node Base, int Depth = 0);
+  Nodes ancestorsOf(Node Record);
 
   // Types.cpp
   ResolvedType resolve(std::string_view Spelling, Node Context, int Depth = 0);
@@ -100,14 +101,17 @@ private:
   const Nodes &overloadsOf(Node Call);
   Nodes candidatesFor(Node Call);
   int fitness(Node Function, const Nodes &Arguments);
+  /// The functions that have the name and the owner of this one.
+  const Nodes &overloadsBeside(Node Function);
   const Nodes &definitionsOf(Node Function);
   Nodes overridesOf(Node Method, Node Record);
   Nodes functionsHeldBy(Node Expression, int Depth);
+  Nodes callsByNameOf(Node Function);
+  const NodeGroups *hostCallsByCallee(Node Function);
   Nodes findCallers(Node Function, const Nodes &Bodies);
   void collectCallsThrough(Node Expression, int Depth, Nodes &Calls);
 
   // Values.cpp
-  using NodeGroups = std::unordered_map<Node, Nodes>;
   const Nodes &namesakesOfLocal(Node Local);
   const NodeGroups *hostUsesByDeclaration(std::string_view Name);
   Nodes findUses(Node Declaration);
@@ -130,7 +134,8 @@ private:
   std::optional<double> commonValue(const Nodes &Choices, const Frame *Caller);
 
   std::unordered_map<const Unit *, std::unordered_map<std::string_view, NodeGroups>> ByFunction;
-  Memo<std::string_view, std::unique_ptr<NodeGroups>> ByDeclaration;
+  Memo<std::string_view, std::unique_ptr<NodeGroups>> ByDeclaration, ByCallee;
+  Memo<const Nodes *, NodeGroups> ByOwner, ByBase; ///< The functions in each list of namesakes.
   Memo<const Unit *, llvm::StringMap<Nodes>> ListsByType;
   std::unordered_map<const Unit *, Memo<std::string, Nodes>> Constructions;
   Memo<std::string, bool> TypeNames;

@@ -116,11 +116,11 @@ const Nodes &Resolver::basesOf(Node Record) {
   });
 }
 
-bool Resolver::derivesFrom(Node Record, Node Base, int Depth) {
-  return Depth < MaxBaseDepth &&
-         std::ranges::any_of(
-             basesOf(Record),
-             [&](Node Direct) { return Direct == Base || derivesFrom(Direct, Base, Depth + 1); });
+Nodes Resolver::ancestorsOf(Node Record) {
+  Nodes Found = basesOf(Record);
+  for (size_t Next = 0; Next < Found.size(); ++Next)
+    merge(Found, basesOf(Found[Next]));
+  return Found;
 }
 
 static void collectMembers(Node Scope, std::string_view Name, bool (*Declares)(Node), Nodes &Found) {
@@ -191,8 +191,14 @@ Nodes Resolver::lookUpOutward(Node Place, std::string_view Name, Want Kind) {
   return {};
 }
 
+/// `struct A;` or `typedef struct A A;`
+static bool isHollow(Node Declaration) {
+  return Declaration.is(Op::Alias) ? baseName(Declaration.detail()) == Declaration.text()
+                                   : declaresType(Declaration) && Declaration.size() == 0;
+}
+
 Nodes Resolver::lookUpGlobal(Node Place, std::string_view Name, std::string_view Qualifier, Want Kind) {
-  return bestOf(declarationsNamed(Place, Name), [&](Node Candidate) {
+  const auto Score = [&](Node Candidate) {
     const Node Scope = scopeOf(Candidate);
     if (declaresType(Candidate) != (Kind == Want::Type) || !(Scope.is(Op::File) || Scope.is(Op::Namespace)) ||
         (!Qualifier.empty() && !isInNamespace(Candidate, baseName(Qualifier))) || ownerOf(Candidate))
@@ -206,11 +212,13 @@ Nodes Resolver::lookUpGlobal(Node Place, std::string_view Name, std::string_view
     // All visible overloads compete, and a definition beats a forward declaration.
     if (Candidate.is(Op::Function))
       Closeness = std::min(Closeness, Visibility::Included);
-    const bool IsHollow = Candidate.is(Op::Alias) ? baseName(Candidate.detail()) == Name
-                                                  : declaresType(Candidate) && Candidate.size() == 0;
-    const int Tier = IsHollow ? 1 : Closeness < Visibility::Included ? 2 : 3;
+    const int Tier = isHollow(Candidate) ? 1 : Closeness < Visibility::Included ? 2 : 3;
     return (Tier * 10 + namespaceAffinity(Place, Candidate)) * 4 * Visibility::Included + Closeness;
-  });
+  };
+  // Each of a thousand samples may have a class of one name. A definition in view outranks all the others.
+  const Nodes &Candidates = declarationsNamed(Place, Name);
+  const Nodes InView = bestOf(Files.includedBy(Place.unit(), Candidates), Score);
+  return InView.empty() || isHollow(InView[0]) ? bestOf(Candidates, Score) : InView;
 }
 
 Nodes Resolver::lookUp(Node Place, std::string_view Name, std::string_view Qualifier, Want Kind) {
@@ -277,16 +285,18 @@ Node Resolver::firstDeclarationOf(Node Global) {
     return Global;
   const std::string_view Space = Global.tag("scope") ? baseName(Global.tag("scope").detail())
                                                      : baseName(Global.enclosing(Op::Namespace).text());
-  const Nodes Found = bestOf(declarationsNamed(Global, Global.text()), [&](Node Other) {
-    if (!Other.is(Op::Var) || Other.has(Static) || recordAround(Other) ||
-        baseName(Other.enclosing(Op::Namespace).text()) != Space)
-      return 0;
-    if (Other.tag("extern"))
-      return Files.isHeader(Other.unit()) && Files.includes(Global.unit(), Other.unit())
-                 ? Visibility::Included
-                 : 0;
-    return IsExtern ? 1 + sharedFolders(Global.path(), Other.path()) : 0;
-  });
+  const Nodes &Namesakes = declarationsNamed(Global, Global.text());
+  const Nodes Found =
+      bestOf(IsExtern ? Namesakes : Files.includedBy(Global.unit(), Namesakes), [&](Node Other) {
+        if (!Other.is(Op::Var) || Other.has(Static) || recordAround(Other) ||
+            baseName(Other.enclosing(Op::Namespace).text()) != Space)
+          return 0;
+        if (Other.tag("extern"))
+          return Files.isHeader(Other.unit()) && Files.includes(Global.unit(), Other.unit())
+                     ? Visibility::Included
+                     : 0;
+        return IsExtern ? 1 + sharedFolders(Global.path(), Other.path()) : 0;
+      });
   return Found.empty() ? Global : Found[0];
 }
 

@@ -29,13 +29,10 @@ std::optional<size_t> Visibility::indexOf(const Unit &File) const {
   return &File - Units.data();
 }
 
-bool Visibility::includes(const Unit &From, const Unit &To) {
-  const std::optional<size_t> Start = indexOf(From), Goal = indexOf(To);
-  if (!Start || !Goal || Start == Goal)
-    return &From == &To;
-  return Reached.get(*Start, [&] {
+const std::vector<bool> &Visibility::reachedFrom(size_t Start) {
+  return Reached.get(Start, [&] {
     std::vector<bool> Seen(Units.size());
-    for (std::vector<size_t> Work{*Start}; !Work.empty();) {
+    for (std::vector<size_t> Work{Start}; !Work.empty();) {
       const size_t File = Work.back();
       Work.pop_back();
       if (!Seen[File])
@@ -43,7 +40,23 @@ bool Visibility::includes(const Unit &From, const Unit &To) {
       Seen[File] = true;
     }
     return Seen;
-  })[*Goal];
+  });
+}
+
+bool Visibility::includes(const Unit &From, const Unit &To) {
+  const std::optional<size_t> Start = indexOf(From), Goal = indexOf(To);
+  return !Start || !Goal || Start == Goal ? &From == &To : reachedFrom(*Start)[*Goal];
+}
+
+std::vector<Node> Visibility::includedBy(const Unit &From, std::span<const Node> Nodes) {
+  const std::optional<size_t> Start = indexOf(From);
+  const std::vector<bool> *Seen = Start ? &reachedFrom(*Start) : nullptr;
+  std::vector<Node> Found;
+  for (const Node Each : Nodes)
+    if (const std::optional<size_t> Home = indexOf(Each.unit());
+        Seen && Home ? (*Seen)[*Home] : &Each.unit() == &From)
+      Found.push_back(Each);
+  return Found;
 }
 
 bool Visibility::isHeader(const Unit &File) const {

@@ -11,6 +11,8 @@ public:
   explicit Visibility(std::span<const Unit> Units);
 
   bool includes(const Unit &From, const Unit &To);
+  /// Those of Nodes that are in From or in what it includes.
+  std::vector<Node> includedBy(const Unit &From, std::span<const Node> Nodes);
   /// Whether other files may see what this one declares.
   bool isHeader(const Unit &File) const;
   /// How likely a name in From is to mean a declaration in To: 0 if it cannot, and more for the file
@@ -21,6 +23,7 @@ public:
 
 private:
   std::optional<size_t> indexOf(const Unit &File) const;
+  const std::vector<bool> &reachedFrom(size_t Start);
 
   std::span<const Unit> Units;
   std::vector<std::vector<size_t>> Includes;
