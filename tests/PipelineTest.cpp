@@ -151,6 +151,23 @@ TEST(Cache, ChangesNoOutputWhenDamagedSharedOrUnwritable) {
   }
 }
 
+TEST(Cache, PrunesOtherProjectsAndKeepsOneThatIsLargerThanItsLimit) {
+  const Sandbox Folder(renderer()), Stored;
+  for (int Number = 0; Number < 40; ++Number)
+    Folder.write("pass" + std::to_string(Number) + ".cpp", Pass);
+  const std::string Check = "REVZ_CACHE_DIR=" + Stored.root() + " revz check";
+  ASSERT_EQ(Folder.shell(Check).Status, 1);
+  // Both files are sparse.
+  ASSERT_EQ(Stored
+                .shell("set -e; truncate -s 1100M $(ls -S | head -n 1); truncate -s 1200M llvmcache-other;"
+                       "touch -d yesterday llvmcache-other; rm llvmcache.timestamp")
+                .Status,
+            0);
+  Folder.write("other.cpp", Pass);
+  ASSERT_EQ(Folder.shell(Check).Status, 1);
+  EXPECT_EQ(Stored.shell("find . -size +1G -printf %s").Out, std::to_string(1100 << 20));
+}
+
 TEST(Cache, IsNeverKeptInsideTheProject) {
   const Sandbox Folder(renderer());
   EXPECT_EQ(Folder.shell("REVZ_CACHE_DIR=kept/here revz check").Status, 1);

@@ -125,6 +125,13 @@ TEST(Discovery, LeavesAndNamesOtherPeoplesCode) {
                    "src/d3dx12.h"}));
 }
 
+TEST(Discovery, TellsALibrarysSourceFromOwnCodeThatUsesIt) {
+  const Sandbox Folder(
+      emptyFiles({"lib/SDL2/WhatsNew.txt", "lib/SDL2/src/render.c", "lib/bullet3/build3/a.h",
+                  "lib/libvorbis/include/codec.h", "src/bullet/trail.cpp", "src/sdl/window.cpp"}));
+  EXPECT_EQ(filesOf(Folder), (Paths{"src/bullet/trail.cpp", "src/sdl/window.cpp"}));
+}
+
 TEST(Discovery, ReadsWhatIsNamedOrDeclaredAsOwnCode) {
   const Sandbox Folder(
       emptyFiles({"ext/core/a.cpp", "ext/other/a.cpp", "ext/named/a.cpp", "old/a.cpp", "x/a.gen.h"}));

@@ -89,6 +89,7 @@ Cache::Bundle Cache::loadBundle(std::string_view Name) const {
   auto File = llvm::MemoryBuffer::getFile(fileOf(Name), /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!File)
     return {};
+  *BytesUsed += (*File)->getBufferSize();
   wire::Reader In((*File)->getBuffer());
   std::vector<CacheRow> Rows;
   In.into(Rows);
@@ -116,6 +117,7 @@ void Cache::storeBundle(std::string_view Name, const std::vector<Item> &Items) c
   for (const Item &Each : Items) {
     const uint64_t KeyHash = llvm::xxh3_64bits(Each.Key);
     Rows.push_back({KeyHash, checksumOf(KeyHash, Each.Value), Each.Value.size()});
+    *BytesUsed += Each.Value.size();
   }
   llvm::raw_fd_ostream Out(Handle, /*shouldClose=*/true);
   Out.SetBufferSize(size_t{1} << 20);
@@ -130,7 +132,7 @@ void Cache::storeBundle(std::string_view Name, const std::vector<Item> &Items) c
 
 void Cache::prune() const {
   if (!Folder.empty())
-    llvm::pruneCache(Folder, {.Expiration = std::chrono::days(30), .MaxSizeBytes = MaxBytes});
+    llvm::pruneCache(Folder, {.Expiration = std::chrono::days(30), .MaxSizeBytes = MaxBytes + *BytesUsed});
 }
 
 } // namespace revz

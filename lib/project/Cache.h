@@ -2,6 +2,8 @@
 
 #include "lib/project/Wire.h"
 
+#include <atomic>
+
 namespace revz {
 
 /// Results of this build of revz, in the user's cache folder. Each is checksummed with its key, so one that
@@ -41,7 +43,8 @@ public:
   std::optional<wire::SharedBytes> load(std::string_view Key) const { return loadBundle(Key).find(Key); }
   void store(const std::string &Key, std::string_view Value) const { storeBundle(Key, {{Key, Value}}); }
 
-  /// Removes the files used longest ago, when the folder is past its size limit.
+  /// Removes the files used longest ago, when the folder is past its size limit. What this run has
+  /// used does not count, or a project that is larger than the limit would always be cold.
   void prune() const;
 
 private:
@@ -49,6 +52,7 @@ private:
 
   std::string Folder;
   std::string Build;
+  std::shared_ptr<std::atomic<uint64_t>> BytesUsed = std::make_shared<std::atomic<uint64_t>>();
 };
 
 } // namespace revz
