@@ -42,7 +42,7 @@ private:
   std::vector<std::vector<size_t>> Includes;
   std::unordered_map<std::string_view, size_t> ByPath;
   std::unordered_map<std::string_view, ProgramSet> ByFolder;
-  ProgramIndex<const Unit *> ByProgram;
+  ProgramIndex ByProgram;
   std::vector<bool> WithEntry;
   ProgramSet Nothing;
 };

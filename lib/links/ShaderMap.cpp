@@ -193,7 +193,9 @@ ShaderMap::Group ShaderMap::namedWith(const Shader &Self, Node Mention) const {
                         llvm::any_of(ByScope.at(scopeOf(Mention)), IsNearer);
     if (IsTwin || Other->stage() == Stage::Compute)
       continue;
-    RunsOfFamily += !std::exchange(WasInFamily, Other->Family == Self.Family) && WasInFamily;
+    const bool IsInFamily = Other->Family == Self.Family;
+    RunsOfFamily += IsInFamily && !WasInFamily;
+    WasInFamily = IsInFamily;
     if (!Loaded.empty() && Other->stage() <= Loaded.rbegin()->first) {
       Flush();
       Loaded.erase(Loaded.lower_bound(Other->stage()), Loaded.end());
@@ -206,7 +208,7 @@ ShaderMap::Group ShaderMap::namedWith(const Shader &Self, Node Mention) const {
     }
     if (SharesStatement)
       InStatement.push_back(Other);
-    if (Other->Family == Self.Family)
+    if (IsInFamily)
       InFamily.push_back(Other);
   }
   Flush();

@@ -45,7 +45,7 @@ private:
   std::map<std::pair<std::string_view, std::string_view>, Shader> Shaders;
   std::unordered_map<const Unit *, const Shader *> ByUnit;
   std::unordered_map<std::string_view, Group> ByFolder;
-  ProgramIndex<const Unit *> Index;
+  ProgramIndex Index;
   mutable std::mutex Filling;
   mutable std::map<llvm::SmallVector<unsigned>, std::vector<const Unit *>> ByPrograms;
   /// By the function, or else the file, that holds the mention.

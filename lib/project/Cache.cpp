@@ -1,9 +1,9 @@
 #include "lib/project/Cache.h"
 
-#include "lib/project/Platform.h"
 #include "lib/shader/ShaderParser.h"
 #include "lib/source/Disk.h"
 #include "lib/source/Paths.h"
+#include "lib/source/Platform.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>

@@ -25,6 +25,11 @@ struct Inventory {
   std::vector<File> Files; ///< Sorted.
 
   const File *find(const std::string &Path) const;
+  /// Whether this lists the file with the same contents.
+  bool holds(const File &Other) const {
+    const File *Own = find(Other.Path);
+    return Own && Own->Digest == Other.Digest;
+  }
 };
 
 Inventory takeInventory(ProjectSources &Files, const Inventory &Earlier, unsigned Lanes);

@@ -32,17 +32,10 @@ static std::optional<ParsedFile> unpack(const std::optional<wire::SharedBytes> &
 static bool filesHold(std::string_view Used, const llvm::StringSet<> &Unchanged, Sources &Files) {
   wire::Reader In(Used);
   uint32_t Left = 0;
-  for (In.into(Left); Left > 0; --Left) {
-    std::string_view Path;
-    Dependencies::File Read;
-    if (!In.into(Path, Read.Digest, Read.OfDirectives, Read.Placed))
+  Dependencies::File Read;
+  for (In.into(Left); Left > 0; --Left)
+    if (!In.into(Read) || !(Unchanged.contains(Read.Path) || Read.holdsIn(Files)))
       return false;
-    if (Unchanged.contains(Path))
-      continue;
-    Read.Path = Path;
-    if (!Read.holdsIn(Files))
-      return false;
-  }
   return true;
 }
 

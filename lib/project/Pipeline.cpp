@@ -24,7 +24,7 @@ std::optional<Difference> Pipeline::differenceFrom(const Snapshot &Known, const 
   if (!Known.Beside.holdIn(In.Files))
     return std::nullopt;
   for (const Inventory::File &Each : Current.Files) {
-    if (const Inventory::File *Then = Earlier.find(Each.Path); Then && Then->Digest == Each.Digest)
+    if (Earlier.holds(Each))
       continue;
     if (Each.Kind == FileKind::Other)
       return std::nullopt;

@@ -27,7 +27,7 @@ ProjectGraph::ProjectGraph(const RunInput &Given, Inventory &Current, const Inve
   std::vector<ParseOrder> Orders;
   llvm::StringSet<> Unchanged;
   for (Inventory::File &Each : Current.Files) {
-    if (const Inventory::File *Then = Earlier.find(Each.Path); Then && Then->Digest == Each.Digest)
+    if (Earlier.holds(Each))
       Unchanged.insert(Each.Path);
     if (Each.Kind == FileKind::Other)
       continue;

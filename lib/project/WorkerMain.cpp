@@ -1,9 +1,9 @@
 #include "lib/project/Limits.h"
-#include "lib/project/Platform.h"
 #include "lib/project/Wire.h"
 #include "lib/project/WorkerProtocol.h"
 #include "lib/shader/spirv/Compiler.h"
 #include "lib/source/Hash.h"
+#include "lib/source/Platform.h"
 
 #include <atomic>
 #include <llvm/Support/ErrorHandling.h>

@@ -1,8 +1,8 @@
 #include "lib/project/WorkerProcess.h"
 
-#include "lib/project/Platform.h"
 #include "lib/project/Wire.h"
 #include "lib/source/Error.h"
+#include "lib/source/Platform.h"
 
 #include <llvm/Support/Program.h>
 #include <mutex>

@@ -1,8 +1,8 @@
 #include "lib/source/Disk.h"
 
-#include "lib/project/Platform.h"
 #include "lib/source/Error.h"
 #include "lib/source/Paths.h"
+#include "lib/source/Platform.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/SmallString.h>

@@ -1,6 +1,6 @@
 #include "lib/values/Mirror.h"
 
-#include "lib/project/Platform.h"
+#include "lib/source/Platform.h"
 #include "lib/values/Demands.h"
 
 #include <bitset>

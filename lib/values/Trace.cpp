@@ -1,6 +1,6 @@
 #include "lib/values/Trace.h"
 
-#include "lib/project/Platform.h"
+#include "lib/source/Platform.h"
 #include "lib/source/Words.h"
 #include "lib/values/Evaluator.h"
 #include "lib/values/HostFunctions.h"

@@ -30,10 +30,12 @@ static TypeShape readShape(std::string_view Type) {
   const auto Digit = [](llvm::StringRef Text, unsigned Default) {
     return Text.empty() ? Default : Text[0] - '0';
   };
+  if (isOneOf(Name, {"unsigned", "unsignedint", "size_t", "long", "short"}))
+    return {1, 0, true};
   // Most names are plainly no number's, which spares the patterns.
   if (!mentions(Name, {"float", "half", "fixed", "real", "double", "int", "bool", "dword", "vec", "mat", "32",
                        "64"}))
-    return isOneOf(Name, {"unsigned", "size_t", "long", "short"}) ? TypeShape{1, 0, true} : TypeShape{};
+    return {};
   llvm::SmallVector<llvm::StringRef, 12> Parts;
   if (Numbered.match(Name, &Parts)) {
     const bool IsInteger = mentions(Name, {"int", "bool", "dword"}) || Name[0] == 'i' || Name[0] == 'u';
@@ -47,7 +49,7 @@ static TypeShape readShape(std::string_view Type) {
     return {4};
   if (Vector.match(Name, &Parts) && !Parts[4].empty())
     return {Digit(Parts[4], 4), 0, Name[0] == 'i' || Name[0] == 'u' || Name[0] == 'b'};
-  return Name == "unsignedint" ? TypeShape{1, 0, true} : TypeShape{};
+  return {};
 }
 
 TypeShape shapeOf(std::string_view Type) {

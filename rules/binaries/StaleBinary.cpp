@@ -56,7 +56,6 @@ public:
       SourceFolders.insert(folderOf(Path));
     }
     for (const Shader &Each : Shaders) {
-      Everything.push_back(&Each);
       if (!Each.Change.empty())
         Affected.push_back(&Each);
       ByFileName[fileNameOf(Each.Path)].push_back(&Each);
@@ -114,7 +113,7 @@ private:
     const auto IsNamed = [&](const Shader *Each) {
       return match(Binary, Subject, *Each) >= Match::SameSubject;
     };
-    return IsAmongSources || llvm::any_of(Found, IsNamed) ? Found : Everything;
+    return IsAmongSources || llvm::any_of(Found, IsNamed) ? Found : Within.lookup("");
   }
 
   bool mayBeGenerated(const std::string &Path, const std::string &Subject) const {
@@ -184,8 +183,9 @@ private:
 
   Sources &Files;
   std::vector<Shader> Shaders;
-  Group Everything, Affected;
-  llvm::StringMap<Group> ByFileName, BySubject, Within;
+  Group Affected;
+  llvm::StringMap<Group> ByFileName, BySubject;
+  llvm::StringMap<Group> Within; ///< By each folder above them, up to the root, which is empty.
   std::set<std::string_view> SourceFolders;
   mutable llvm::StringMap<llvm::DenseSet<llvm::StringRef>> Identifiers; ///< By path.
 };

@@ -23,6 +23,9 @@ static bool isDeclaration(Node Value) { return Value.op() < Op::Number || Value.
 
 MirrorPlan::MirrorPlan(Analysis &Run, Quantity Kind, std::vector<ApiValue> AllSinks)
     : Run(Run), Code(Run.Code), Kind(Kind), Sinks(std::move(AllSinks)) {
+  for (const ApiValue &Sink : Sinks)
+    if (!Sink.Obstacle.empty())
+      Obstructed.insert(Sink.Value);
   if (Kind == Quantity::Comparison)
     findNotDepth();
   // Once a declaration is blocked, what only it reached is no longer mirrored, which may block more.
@@ -98,8 +101,7 @@ const std::optional<MirrorPlan::Edges> &MirrorPlan::edgesFrom(Node Value) {
   return KnownEdges.get(Value, [&]() -> std::optional<Edges> {
     if (isReadBack(Value))
       return Edges();
-    if (llvm::any_of(Sinks,
-                     [&](const ApiValue &Sink) { return !Sink.Obstacle.empty() && Sink.Value == Value; }))
+    if (Obstructed.contains(Value))
       return std::nullopt;
     if (Kind == Quantity::Comparison)
       if (std::optional<Edges> Found = comparisonEdges(Value))

@@ -73,7 +73,7 @@ private:
   Quantity Kind;
   std::vector<ApiValue> Sinks;
   Memo<Node, std::optional<Edges>> KnownEdges;
-  std::unordered_set<Node> NotDepth, Blocked, Traced;
+  std::unordered_set<Node> Obstructed, NotDepth, Blocked, Traced;
   std::unordered_map<Node, Visit> Visits;
   std::vector<Node> Order;
   std::vector<Cut> Cuts;

@@ -173,11 +173,10 @@ void DepthRows::report() {
              .Confidence = !IsWritable             ? Fix::None
                            : IsMeasured && FitsApi ? Fix::Exact
                                                    : Fix::Review};
-  if (Crops)
-    std::tie(Found.Direction, Found.Advice) =
-        std::pair(Polarity::Unknown,
-                  "This follows a projection, so make it map the mirrored slice of clip z onto 0..1.");
-  else if (Found.Confidence != Fix::Exact)
+  if (Crops) {
+    Found.Direction = Polarity::Unknown;
+    Found.Advice = "This follows a projection, so make it map the mirrored slice of clip z onto 0..1.";
+  } else if (Found.Confidence != Fix::Exact)
     Found.Advice = !FitsApi ? "Check the edit: the matrix is made for another range of clip z than the "
                               "API's, so a correction may follow it."
                             : "Make the z row the w row less the old z row, unless its terms are taken from "

@@ -1,11 +1,11 @@
 #include "lib/project/ConfigFile.h"
-#include "lib/project/Platform.h"
 #include "lib/project/Repository.h"
 #include "lib/report/Wording.h"
 #include "lib/rewrite/Transaction.h"
 #include "lib/source/Disk.h"
 #include "lib/source/Error.h"
 #include "lib/source/Paths.h"
+#include "lib/source/Platform.h"
 #include "tools/revz/Run.h"
 
 #include <git2.h>

@@ -32,8 +32,13 @@ static std::string_view namespaceOf(Node Function) {
   return baseName(Scope ? Scope.detail() : Function.enclosing(Op::Namespace).text());
 }
 
-const Nodes &Resolver::overloadsBeside(Node Function) {
+const Nodes &Resolver::groupOf(Node Key, const NodeGroups &Groups) {
   static const Nodes None;
+  const auto Found = Groups.find(Key);
+  return Found == Groups.end() ? None : Found->second;
+}
+
+const Nodes &Resolver::overloadsBeside(Node Function) {
   // A thousand classes may have a method of one name, so these are sorted out once.
   const Nodes &Namesakes = declarationsNamed(Function, Function.text());
   const NodeGroups &Groups = ByOwner.get(&Namesakes, [&] {
@@ -43,8 +48,7 @@ const Nodes &Resolver::overloadsBeside(Node Function) {
         Sorted[ownerOf(Other)].push_back(Other);
     return Sorted;
   });
-  const auto Own = Groups.find(ownerOf(Function));
-  return Own == Groups.end() ? None : Own->second;
+  return groupOf(ownerOf(Function), Groups);
 }
 
 const Nodes &Resolver::definitionsOf(Node Function) {
@@ -157,9 +161,8 @@ Nodes Resolver::overridesOf(Node Method, Node Record) {
     return Groups;
   });
   Nodes Found;
-  if (const auto Derived = Overrides.find(Record); Derived != Overrides.end())
-    std::ranges::copy_if(Derived->second, std::back_inserter(Found),
-                         [&](Node Other) { return signatureMatch(Method, Other) == 2; });
+  std::ranges::copy_if(groupOf(Record, Overrides), std::back_inserter(Found),
+                       [&](Node Other) { return signatureMatch(Method, Other) == 2; });
   return Found;
 }
 
@@ -256,8 +259,7 @@ Nodes Resolver::findCallers(Node Function, const Nodes &Bodies) {
     Calls = constructionsOf(Function.text());
   } else if (const NodeGroups *Groups = Function.unit().isShader() ? nullptr : hostCallsByCallee(Function)) {
     for (const Node Body : Bodies)
-      if (const auto Own = Groups->find(Body); Own != Groups->end())
-        llvm::append_range(Calls, Own->second);
+      llvm::append_range(Calls, groupOf(Body, *Groups));
   } else {
     Calls = callsByNameOf(Function);
   }

@@ -66,6 +66,7 @@ public:
 private:
   enum class Want : uint8_t { Value, Type };
   using NodeGroups = std::unordered_map<Node, Nodes>;
+  static const Nodes &groupOf(Node Key, const NodeGroups &Groups);
 
   // Scopes.cpp
   /// The nodes with this text in a shader's unit, or else in all host units.

@@ -51,8 +51,8 @@ Nodes Resolver::findUses(Node Declaration) {
   else if (const NodeGroups *Groups = StaysInFile ? nullptr : hostUsesByDeclaration(Declaration.text());
            !Groups)
     Collect(Index.named(Declaration.text()));
-  else if (const auto Own = Groups->find(Declaration); Own != Groups->end())
-    return Own->second;
+  else
+    return groupOf(Declaration, *Groups);
   return Found;
 }
 

@@ -1,4 +1,4 @@
-#include "lib/project/Platform.h"
+#include "lib/source/Platform.h"
 
 #include "lib/source/Error.h"
 
